@@ -1,0 +1,1 @@
+"""Scenes, training, export and evaluation."""
