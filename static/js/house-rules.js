@@ -1,0 +1,16 @@
+// Choosing a preset fills in its rules, and a rule that differs from the preset says so.
+
+import "./stepper.js";
+
+document.addEventListener("change", ({ target }) => {
+  const holder = target.closest("[data-presets]");
+  if (!holder) return;
+  const fields = target.form.elements;
+  const preset = JSON.parse(holder.dataset.presets)[fields.preset.value];
+  fields["preset-shown"].value = fields.preset.value;
+  for (const rule of holder.querySelectorAll(".rule")) {
+    const { name } = rule.querySelector("input");
+    if (target.name === "preset") fields[name].value = preset[name];
+    rule.querySelector(".changed").hidden = fields[name].value === preset[name];
+  }
+});

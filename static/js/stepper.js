@@ -1,0 +1,12 @@
+// The − and + keys beside a number.
+
+document.addEventListener("click", (event) => {
+  const key = event.target.closest("[data-step]");
+  if (!key) return;
+  const input = key.parentElement.querySelector("input");
+  const stepped = Math.trunc(Number(input.value)) + Number(key.dataset.step);
+  const next = String(Math.min(Number(input.max), Math.max(Number(input.min), stepped)));
+  if (next === input.value) return;
+  input.value = next;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+});
