@@ -1,0 +1,1 @@
+"""Draws the project's own deck. `python -m tools.deck` remakes every file that comes from it."""
