@@ -1,0 +1,87 @@
+"""The `scorer` command: finds the subcommands, runs one, and words what went wrong."""
+
+import argparse
+import importlib
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from functools import partial
+
+from scorer import commands
+from scorer.problems import N_, Problem, Refusal
+from scorer.translation import terminal_language, translator
+from scorer.version import VERSION
+
+REFUSED = 2
+INTERRUPTED = 130
+
+EXAMPLES = """\
+examples:
+  scorer serve                 start the app, with a QR code for the phones at the table
+  scorer score round.json      print the receipt of a round
+  scorer detect pile.jpg       list the cards in a photo
+  scorer rules                 list the presets and house rules
+  scorer serve --help          more about one command
+"""
+
+
+def build_parser() -> argparse.ArgumentParser:
+    new_parser = partial(argparse.ArgumentParser, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = new_parser(prog="scorer", description="Scores Go-Stop played with real cards.", epilog=EXAMPLES)
+    parser.add_argument("--version", action="version", version=f"scorer {VERSION}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", parser_class=new_parser)  # type: ignore[call-overload]
+    for module in pkgutil.iter_modules(commands.__path__):
+        if not module.name.startswith("_"):
+            importlib.import_module(f"{commands.__name__}.{module.name}").add_parser(subparsers)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    _write_utf8()
+    parser = build_parser()
+    args = parser.parse_args(argv)
+    if "run" not in args:
+        parser.print_help(sys.stderr)
+        return REFUSED
+    args.translate = translator(terminal_language())
+    try:
+        status = _run(args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status
+
+
+def _run(args: argparse.Namespace) -> int:
+    try:
+        return args.run(args)
+    except Refusal as refusal:
+        return _report(refusal, args)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        reason = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        problem = Problem("system-error", N_("The system reported an error: {reason}"), {"reason": reason})
+        return _report(Refusal(problem), args)
+
+
+def _report(refusal: Refusal, args: argparse.Namespace) -> int:
+    if getattr(args, "json", False):
+        commands.print_json(refusal.to_json(args.translate))
+    else:
+        for problem in refusal.problems:
+            print(commands.printable(f"{problem.code}: {problem.message(args.translate)}"), file=sys.stderr)
+    return REFUSED
+
+
+def _write_utf8() -> None:
+    """Pipes on Windows default to a code page that cannot hold every name."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,0 +1,51 @@
+"""One module for each command, with `add_parser(subparsers)` and `run(args)`; and what they share.
+
+`scorer --help` imports every module here, so heavy imports belong inside `run`.
+"""
+
+import argparse
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from scorer.problems import N_, Problem, Refusal
+
+# What a terminal would obey or choke on: control codes, text-direction overrides, lone surrogates.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that a name cannot steer the terminal. Line feeds stay."""
+    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def print_json(value: Any) -> None:
+    print(printable(json.dumps(value, ensure_ascii=False)), flush=True)
+
+
+def add_data_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        metavar="DIR",
+        type=lambda text: Path(text).expanduser(),
+        default=user_data_path("gostop-scorer", appauthor=False),
+        help="the folder for games and taught decks (default: %(default)s)",
+    )
+
+
+def data_folder(path: Path) -> Path:
+    """Create the data folder if need be, and make sure that it can be written."""
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        probe = path / f".writable-{os.getpid()}"
+        probe.touch()
+        probe.unlink()
+    except OSError as error:
+        template = N_("The data folder {folder} cannot be written ({reason}). Name another with --data DIR.")
+        values = {"folder": path, "reason": error.strerror}
+        raise Refusal(Problem("data-folder-unwritable", template, values)) from error
+    return path.resolve()

@@ -1,0 +1,21 @@
+"""Limits on input, all well above what a table brings. docs/hosting.md lists them."""
+
+MEGABYTE = 1_000_000
+
+UPLOAD_BYTES = 200 * MEGABYTE  # one photo, or one request that carries files
+PHOTO_PIXELS = 210_000_000  # a "200-megapixel" sensor gives 16,384 × 12,288
+DECODING_BYTES = 1_230 * MEGABYTE  # memory for all the photos that are being decoded
+PHOTOS_IN_ROUND = 24
+PHOTOS_AT_ONCE = 2
+PHOTOS_WAITING = 64
+
+JSON_BYTES = 1 * MEGABYTE  # a round, or any other request without files
+JSON_DEPTH = 32
+IMPORT_BYTES = 50 * MEGABYTE  # an exported game or deck
+
+NAME_LENGTH = 40  # characters, for a player or a deck
+NOTE_LENGTH = 200
+TAUGHT_DECKS = 100
+
+CONNECTIONS = 2_000  # past this, the one that has been idle longest is closed
+IDLE_SECONDS = 30
