@@ -1,6 +1,7 @@
 """The deck and its codes. Months are in Korean order: 11 is paulownia, 12 is rain."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 _KINDS_BY_MONTH = (
     "gwang tti pi pi",
@@ -26,3 +27,31 @@ JOKERS = ("joker-2", "joker-3")
 # How many of each code one round may hold.
 COPIES: dict[str, int] = {**Counter(DECK), **dict.fromkeys(JOKERS, 3)}
 CODES: tuple[str, ...] = tuple(COPIES)
+
+KINDS = ("gwang", "yul", "tti", "pi")
+RAIN_GWANG = "12-gwang"
+CUP = "9-yul"
+BRIDGE = "5-yul"
+
+_PI_VALUES = {"pi": 1, "ssangpi": 2, "2": 2, "3": 3}
+_PI_VALUE = {code: _PI_VALUES.get(code.partition("-")[2], 0) for code in CODES}
+_KIND = {code: "pi" if _PI_VALUE[code] else code.partition("-")[2] for code in CODES}
+_PLACE = {code: (KINDS.index(_KIND[code]), place) for place, code in enumerate(CODES)}
+
+
+def kind_of(code: str) -> str:
+    """The row of a pile that a card lies in. Ssangpi and jokers lie with the pi."""
+    return _KIND[code]
+
+
+def month_of(code: str) -> int | None:
+    return None if code in JOKERS else int(code.partition("-")[0])
+
+
+def pi_value(code: str) -> int:
+    return _PI_VALUE[code]
+
+
+def sort_cards(codes: Iterable[str]) -> tuple[str, ...]:
+    """As players lay a pile out: by kind, then by month."""
+    return tuple(sorted(codes, key=_PLACE.__getitem__))

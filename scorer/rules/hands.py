@@ -1,0 +1,152 @@
+"""Counting a pile, and the eleven hands."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from scorer.cards import DECK, RAIN_GWANG, kind_of, pi_value
+from scorer.problems import N_, Translate
+from scorer.rules.house import HouseRules
+
+SETS = {
+    "godori": ("2-yul", "4-yul", "8-yul"),
+    "hongdan": ("1-tti", "2-tti", "3-tti"),
+    "cheongdan": ("6-tti", "9-tti", "10-tti"),
+    "chodan": ("4-tti", "5-tti", "7-tti"),
+}
+YUL_AS_PI = 2  # what the cup or the bridge is worth among the pi
+
+
+class Tally(NamedTuple):
+    """All that scoring needs to know of a pile. `pi` is by value, and `rain` is the rain gwang."""
+
+    gwang: int
+    rain: bool
+    yul: int
+    tti: int
+    pi: int
+    sets: frozenset[str]
+
+    def with_yul_as_pi(self, cards: int) -> "Tally":
+        return self._replace(yul=self.yul - cards, pi=self.pi + YUL_AS_PI * cards) if cards else self
+
+
+def count_pile(cards: Collection[str]) -> Tally:
+    """The tally with the cup and the bridge as yul."""
+    kinds = list(map(kind_of, cards))
+    held = set(cards)
+    return Tally(
+        gwang=kinds.count("gwang"),
+        rain=RAIN_GWANG in held,
+        yul=kinds.count("yul"),
+        tti=kinds.count("tti"),
+        pi=sum(map(pi_value, cards)),
+        sets=frozenset(name for name, members in SETS.items() if held.issuperset(members)),
+    )
+
+
+@dataclass(frozen=True)
+class Hand:
+    """`points` gives 0 for a pile that lacks the hand."""
+
+    kind: str
+    name: str
+    needs: str
+    points: Callable[[Tally, HouseRules], int]
+    example: tuple[str, ...]
+
+
+def _first(count: int, kind: str) -> tuple[str, ...]:
+    return tuple(code for code in DECK if kind_of(code) == kind)[:count]
+
+
+def _four_gwang(pile: Tally, rules: HouseRules) -> int:
+    if pile.gwang != 4:
+        return 0
+    return 4 if pile.rain else rules.four_gwang_without_rain
+
+
+def _set(hand: str, name: str, needs: str, points: int) -> Hand:
+    return Hand(kind_of(SETS[hand][0]), name, needs, lambda pile, _: points * (hand in pile.sets), SETS[hand])
+
+
+HANDS = {
+    "five-gwang": Hand(
+        "gwang",
+        N_("Five gwang"),
+        N_("All five gwang."),
+        lambda pile, _: 15 * (pile.gwang == 5),
+        _first(5, "gwang"),
+    ),
+    "four-gwang": Hand(
+        "gwang",
+        N_("Four gwang"),
+        N_("Any four gwang."),
+        _four_gwang,
+        _first(4, "gwang"),
+    ),
+    "three-gwang": Hand(
+        "gwang",
+        N_("Three gwang"),
+        N_("Three gwang without the rain man."),
+        lambda pile, _: 3 * (pile.gwang == 3 and not pile.rain),
+        _first(3, "gwang"),
+    ),
+    "rain-three-gwang": Hand(
+        "gwang",
+        N_("Three gwang with rain"),
+        N_("Three gwang, one of them the rain man."),
+        lambda pile, _: 2 * (pile.gwang == 3 and pile.rain),
+        (*_first(2, "gwang"), RAIN_GWANG),
+    ),
+    "godori": _set("godori", N_("Godori"), N_("The birds of February, April and August."), 5),
+    "yul": Hand(
+        "yul",
+        N_("Yul"),
+        N_("Five yul. Each further yul adds a point."),
+        lambda pile, _: max(0, pile.yul - 4),
+        ("4-yul", "5-yul", "6-yul", "7-yul", "10-yul"),
+    ),
+    "hongdan": _set("hongdan", N_("Hongdan"), N_("The written red tti of January, February and March."), 3),
+    "cheongdan": _set("cheongdan", N_("Cheongdan"), N_("The blue tti of June, September and October."), 3),
+    "chodan": _set("chodan", N_("Chodan"), N_("The plain red tti of April, May and July, not rain's."), 3),
+    "tti": Hand(
+        "tti",
+        N_("Tti"),
+        N_("Five tti. Each further tti adds a point."),
+        lambda pile, _: max(0, pile.tti - 4),
+        ("1-tti", "2-tti", "4-tti", "6-tti", "12-tti"),
+    ),
+    "pi": Hand(
+        "pi",
+        N_("Pi"),
+        N_("Ten pi, where a ssangpi counts as two. Each further pi adds a point."),
+        lambda pile, _: max(0, pile.pi - 9),
+        ("1-pi", "2-pi", "3-pi", "6-pi", "8-pi", "10-pi", "11-ssangpi", "12-ssangpi"),
+    ),
+}
+
+
+def hands_in(pile: Tally, rules: HouseRules) -> dict[str, int]:
+    """The points of each hand that the pile has."""
+    return {name: points for name, hand in HANDS.items() if (points := hand.points(pile, rules))}
+
+
+def cards_of_hand(hand: str, cards: Iterable[str], as_pi: Collection[str]) -> tuple[str, ...]:
+    if hand in SETS:
+        return SETS[hand]
+    return tuple(code for code in cards if ("pi" if code in as_pi else kind_of(code)) == HANDS[hand].kind)
+
+
+def describe_hands(translate: Translate = N_, rules: HouseRules | None = None) -> list[dict[str, Any]]:
+    """Each hand with the fewest cards that make it, and what they score."""
+    return [
+        {
+            "hand": name,
+            "name": translate(hand.name),
+            "needs": translate(hand.needs),
+            "points": hand.points(count_pile(hand.example), rules or HouseRules()),
+            "cards": list(hand.example),
+        }
+        for name, hand in HANDS.items()
+    ]

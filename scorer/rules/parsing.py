@@ -1,0 +1,208 @@
+"""From JSON as people type it to a Round, with all of its problems at once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from scorer.card_parsing import parse_card, split_cards
+from scorer.cards import sort_cards
+from scorer.limits import PHOTOS_IN_ROUND
+from scorer.problems import N_, Problem, Refusal
+from scorer.rules.deck_checks import deck_problems
+from scorer.rules.fields import BadValue, Reading, inside, missing, name_key
+from scorer.rules.hands import SETS
+from scorer.rules.presets import read_rules
+from scorer.rules.round import Answers, Counts, Player, Round
+from scorer.rules.round_checks import call_problems, ending_problems, player_problems, seat_problems
+from scorer.terminal import UNPRINTABLE
+
+_MOST_PLAYERS_READ = 6
+_MOST_CARDS_READ = 100
+_MOST_CALLS_READ = 60
+_LONGEST_PILE_TEXT = 2000
+_LONGEST_PATH = 1000
+
+_NOT_A_CARD = N_("{field} must be a card's name, such as 8-gwang, not {value}.")
+_PILE_TOO_LONG = N_("{field} is longer than {most} characters.")
+_NOT_A_PATH = N_("{field} must be the path of a photo, not {value}.")
+_NO_PHOTOS = N_("{field}: paths of photos are read only from a round's file. Give the cards here.")
+_TOO_MANY_PHOTOS = N_("A round can have at most {most} photos.")
+_TWO_PILES = N_("{field}: give a pile as cards and photos, or as counts, or as answers, not in two ways.")
+
+
+@dataclass(frozen=True)
+class Examined:
+    """As much of a round as could be read.
+
+    `payable` says that its players, winner, ending and rules are sound, whatever else is wrong.
+    `faulty` names the players whose own entries are not.
+    """
+
+    round: Round | None
+    problems: tuple[Problem, ...]
+    payable: bool = False
+    faulty: frozenset[str] = frozenset()
+
+
+def parse_round(data: Any) -> Round:
+    """The round that `data` describes. Its piles may still be too few to score it."""
+    examined = examine_round(data)
+    if examined.round is None or examined.problems:
+        raise Refusal(*examined.problems)
+    return examined.round
+
+
+def examine_round(data: Any, allow_photos: bool = False) -> Examined:
+    reading = Reading()
+    fields = reading.fields(Round, data.to_json() if isinstance(data, Round) else data, "")
+    if fields is None:
+        return Examined(None, tuple(reading.problems))
+    fields["rules"] = read_rules(reading, fields.get("rules"))
+    players = _read_players(reading, fields.get("players"), allow_photos)
+    fields["players"] = tuple(players.values())
+    if "go_order" in fields:
+        fields["go_order"] = reading.items(fields["go_order"], "go_order", _MOST_CALLS_READ) or ()
+    round = reading.build(Round, fields, "")
+    assert round is not None  # every field but `players` has a default
+    return _check(reading, _with_names_as_seated(round), players)
+
+
+def _check(reading: Reading, round: Round, players: dict[str, Player]) -> Examined:
+    """Run each check whose facts were read, so that one mistake is not reported as several."""
+    wrong = {problem.details["field"] for problem in reading.problems}
+    faulty = frozenset(player.name for place, player in players.items() if reading.found_fault_in(place))
+    seated = not any(field == "players" or field.endswith(".name") or _is_player(field) for field in wrong)
+    ruled = not reading.found_fault_in("rules")
+    ended = not reading.found_fault_in("ending", "winner", "mode")
+
+    table = list(seat_problems(round)) if seated else []
+    if seated and ended:
+        table += ending_problems(round, ruled)
+    payable = seated and ruled and ended and not table
+    if (
+        payable
+        and not reading.found_fault_in("go_order")
+        and not any(field.endswith(".go") for field in wrong)
+    ):
+        table += call_problems(round)
+    piles = list(deck_problems(round))
+    for place, player in players.items():
+        reading.note(player_problems(round, player, ruled), place)
+    return Examined(round, (*reading.problems, *table, *piles), payable and not table, faulty)
+
+
+def _is_player(field: str) -> bool:
+    return field.startswith("players[") and "." not in field
+
+
+def _with_names_as_seated(round: Round) -> Round:
+    """Spell the winner and the callers as the list of players does."""
+    names = [player.name for player in round.players]
+    if {round.winner, round.dokbak, *round.go_order} <= {None, *names}:
+        return round
+    spelling = {name_key(name): name for name in names}
+
+    def spelt(name: str | None) -> str | None:
+        return name and spelling.get(name_key(name), name)
+
+    return round.model_copy(
+        update={
+            "winner": spelt(round.winner),
+            "dokbak": spelt(round.dokbak),
+            "go_order": tuple(map(spelt, round.go_order)),
+        }
+    )
+
+
+def _read_players(reading: Reading, data: Any, allow_photos: bool) -> dict[str, Player]:
+    """The players by their places in the input."""
+    if data is None:
+        reading.problems.append(missing().at("players", None))
+        return {}
+    players = {}
+    for seat, entry in enumerate(reading.items(data, "players", _MOST_PLAYERS_READ) or ()):
+        place = inside("players", seat)
+        if player := _read_player(reading, entry, place, allow_photos):
+            players[place] = player
+    if sum(len(player.photos) for player in players.values()) > PHOTOS_IN_ROUND:
+        reading.note([Problem("too-many-photos", _TOO_MANY_PHOTOS, {"most": PHOTOS_IN_ROUND})], "photos")
+        return {place: player.model_copy(update={"photos": ()}) for place, player in players.items()}
+    return players
+
+
+def _read_player(reading: Reading, data: Any, place: str, allow_photos: bool) -> Player | None:
+    fields = reading.fields(Player, data, place)
+    if fields is None:
+        return None
+    if "cards" in fields:
+        fields["cards"] = _read_cards(reading, fields["cards"], f"{place}.cards")
+    if "photos" in fields:
+        fields["photos"] = tuple(_read_photos(reading, fields["photos"], f"{place}.photos", allow_photos))
+    if "counts" in fields:
+        fields["counts"] = _read_counts(reading, fields["counts"], f"{place}.counts")
+    if "answers" in fields:
+        answers = reading.record(Answers, fields["answers"], f"{place}.answers")
+        fields["answers"] = answers if answers and answers.model_fields_set else None
+    has_cards = fields.get("cards") is not None or bool(fields.get("photos"))
+    if has_cards + bool(fields.get("counts")) + bool(fields.get("answers")) > 1:
+        reading.problems.append(BadValue("pile-given-twice", _TWO_PILES).at(f"{place}.counts", None))
+        fields |= {"counts": None, "answers": None}
+    return reading.build(Player, fields, place, name=place)
+
+
+def _read_counts(reading: Reading, data: Any, place: str) -> Counts | None:
+    fields = reading.fields(Counts, data, place)
+    if fields is None:
+        return None
+    if "sets" in fields:
+        sets = fields["sets"]
+        sets = sets.replace(",", " ").split() if isinstance(sets, str) else sets
+        fields["sets"] = reading.items(sets, f"{place}.sets", len(SETS)) or ()
+    counts = reading.build(Counts, fields, place)
+    return None if reading.found_fault_in(place) else counts
+
+
+def _read_cards(reading: Reading, data: Any, place: str) -> tuple[str, ...] | None:
+    if isinstance(data, str):
+        data = _split_pile(reading, data, place)
+        if not data:
+            return None  # a blank is a pile that nobody filled in; an empty pile is []
+    cards = []
+    for index, name in enumerate(reading.items(data, place, _MOST_CARDS_READ) or ()):
+        if not isinstance(name, str):
+            reading.problems.append(BadValue("unknown-card", _NOT_A_CARD).at(inside(place, index), name))
+            continue
+        try:
+            cards.append(parse_card(name))
+        except Refusal as refusal:
+            reading.note(refusal.problems, inside(place, index))
+    return sort_cards(cards)
+
+
+def _split_pile(reading: Reading, text: str, place: str) -> list[str]:
+    if len(text) > _LONGEST_PILE_TEXT:
+        reading.problems.append(
+            BadValue("bad-value", _PILE_TOO_LONG, most=_LONGEST_PILE_TEXT).at(place, text)
+        )
+        return []
+    try:
+        return split_cards(text)
+    except Refusal as refusal:
+        reading.note(refusal.problems, place)
+        return []
+
+
+def _read_photos(reading: Reading, data: Any, place: str, allowed: bool) -> Iterator[str]:
+    if data != [] and not allowed:
+        reading.problems.append(BadValue("photos-not-allowed", _NO_PHOTOS).at(place, data))
+        return
+    paths = [data] if isinstance(data, str) else data
+    for index, path in enumerate(reading.items(paths, place, PHOTOS_IN_ROUND) or ()):
+        if (
+            isinstance(path, str)
+            and 0 < len(path.strip()) <= _LONGEST_PATH
+            and not UNPRINTABLE.search(path.strip())
+        ):
+            yield path.strip()
+        else:
+            reading.problems.append(BadValue("bad-value", _NOT_A_PATH).at(inside(place, index), path))
