@@ -1,7 +1,7 @@
 """Whole cards and the app's icon, as SVG documents."""
 
+from tools.deck import early_months, late_months
 from tools.deck.lettering import DIGITS, GWANG, badge
-from tools.deck.months import pictures
 from tools.deck.pen import (
     BLUE,
     DARK_RED,
@@ -67,7 +67,8 @@ def faces() -> dict[str, str]:
     """Every card by its name in a deck folder: `1-gwang`, `1-pi.a`, `1-pi.b`, `joker-2`, `back`."""
     drawings = {
         f"{month}-{kind}": _card(*picture) + "\n" + badge(month, kind.partition(".")[0])
-        for (month, kind), picture in pictures().items()
+        for month, draw in enumerate(early_months.MONTHS + late_months.MONTHS, 1)
+        for kind, picture in draw().items()
     }
     drawings |= {"joker-2": _joker(2, BLUE), "joker-3": _joker(3, GREEN), "back": _back()}
     return {name: document(WIDTH, HEIGHT, drawing) for name, drawing in drawings.items()}

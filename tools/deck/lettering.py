@@ -54,5 +54,7 @@ def badge(month: int, kind: str) -> str:
         f'fill="{YELLOW if kind == "gwang" else WHITE}" stroke-width="2.5"/>',
         *(group(line(DIGITS[digit], 5), x=23 + 19 * n) for n, digit in enumerate(digits)),
         group(sign, x=sign_left + sign_width // 2),
-        y=346,
+        x=-1,
+        y=343,
+        size=1.15,
     )

@@ -15,6 +15,9 @@ YELLOW = "#fbcb14"
 BLUE = "#1668c4"
 GREEN = "#12854f"
 
+# A month's four pictures by kind, where the two plain pi are `pi.a` and `pi.b`.
+Pictures = dict[str, list[str]]
+
 _STAMPS: dict[str, str] = {}
 
 
@@ -91,10 +94,13 @@ def uninked(path: str) -> str:
     return f'<path d="{path}"/>'
 
 
+def _points(curve: str) -> list[complex]:
+    return [complex(int(x), int(y)) for x, y in re.findall(r"(-?\d+) (-?\d+)", curve)]
+
+
 def spot(curve: str, share: float) -> Spot:
     """The spot a share of the way along one cubic curve, written `M x y C x y x y x y`."""
-    numbers = [float(number) for number in re.findall(r"-?[\d.]+", curve)]
-    points = [complex(x, y) for x, y in zip(numbers[::2], numbers[1::2], strict=True)]
+    points = _points(curve)
     while len(points) > 2:
         points = [a + (b - a) * share for a, b in pairwise(points)]
     heading = points[1] - points[0]
@@ -114,8 +120,9 @@ def fringe(curve: str, count: int, length: float, turn: float, width: float = 2,
 def blade(curve: str, width: float, ink: str = BLACK) -> str:
     """A brush stroke that swells and ends in a point: a long leaf, a twig, a plume."""
     root, low, high, tip = spots(curve, 4)
-    first, second = re.findall(r"-?\d+ -?\d+", curve)[1:3]
-    pulls = [Spot(*map(float, first.split()), low.turn), Spot(*map(float, second.split()), high.turn)]
+    pulls = [
+        Spot(pull.real, pull.imag, at.turn) for pull, at in zip(_points(curve)[1:3], (low, high), strict=True)
+    ]
     left, right = ([pull.step(width * 0.6, side) for pull in pulls] for side in (-90, 90))
     return shape(
         f"M{root.step(width / 4, -90)}C{left[0]} {left[1]} {tip.step(0)}"
@@ -138,7 +145,8 @@ def document(width: int, height: int, *parts: str) -> str:
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
             f'viewBox="0 0 {width} {height}">',
             *(["<defs>", *(_STAMPS[name] for name in names), "</defs>"] if names else []),
-            f'<g fill="none" stroke="{BLACK}" stroke-width="2" stroke-linecap="round" stroke-linejoin="round">',
+            f'<g fill="none" stroke="{BLACK}" stroke-width="2" '
+            'stroke-linecap="round" stroke-linejoin="round">',
             body,
             "</g>",
             "</svg>\n",

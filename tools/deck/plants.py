@@ -126,7 +126,8 @@ peony = Stamp(
 peony_leaf = Stamp(
     "peony-leaf",
     shape(
-        "M0 0C-24 -4 -38 -24 -38 -52L-18 -42C-18 -58 -10 -72 0 -84C10 -72 18 -58 18 -42L38 -52C38 -24 24 -4 0 0Z"
+        "M0 0C-24 -4 -38 -24 -38 -52L-18 -42C-18 -58 -10 -72 0 -84"
+        "C10 -72 18 -58 18 -42L38 -52C38 -24 24 -4 0 0Z"
     ),
     line("M0 -10V-60M0 -18L-22 -34M0 -18L22 -34", 1.2, WHITE),
 )
@@ -160,11 +161,12 @@ chrysanthemum_side = Stamp(
 chrysanthemum_leaf = Stamp(
     "chrysanthemum-leaf",
     shape(
-        "M0 0C-22 6 -42 -12 -28 -26C-46 -38 -34 -60 -18 -54C-18 -78 18 -78 18 -54C34 -60 46 -38 28 -26C42 -12 22 6 0 0Z"
+        "M0 0C-22 6 -42 -12 -28 -26C-46 -38 -34 -60 -18 -54"
+        "C-18 -78 18 -78 18 -54C34 -60 46 -38 28 -26C42 -12 22 6 0 0Z"
     ),
 )
 
-_lobe = "M0 0L-7 -14C-15 -28 -6 -46 0 -62C6 -46 15 -28 7 -14Z"
+_lobe = "M0 0L-9 -16C-18 -30 -7 -44 0 -60C7 -44 18 -30 9 -16Z"
 _maple_lobe = Stamp("maple-lobe", uninked(_lobe))
 _maple_fill = Stamp("maple-fill", f'<path d="{_lobe}" stroke="none"/>', line("M0 0V-42", 1.5))
 _LOBES = ((0.55, -146), (0.55, 146), (0.85, -100), (0.85, 100), (1, -50), (1, 50), (1.1, 0))
@@ -189,7 +191,8 @@ paulownia_leaf = Stamp(
 _bell = Stamp(
     "bell",
     shape(
-        "M0 -27Q5 -14 10 -13Q14 -9 26 -8Q16 1 15 5Q13 10 16 22Q4 16 0 16Q-4 16 -16 22Q-13 10 -15 5Q-16 1 -26 -8Q-14 -9 -10 -13Q-5 -14 0 -27Z",
+        "M0 -27Q5 -14 10 -13Q14 -9 26 -8Q16 1 15 5Q13 10 16 22Q4 16 0 16Q-4 16 -16 22"
+        "Q-13 10 -15 5Q-16 1 -26 -8Q-14 -9 -10 -13Q-5 -14 0 -27Z",
         BLUE,
     ),
     disc(0, 0, 5, WHITE),
@@ -202,10 +205,12 @@ def paulownia_spike(curve: str, pairs: int) -> str:
     return spray(curve, pairs, bud, 0.85, 58, start=0.5) + _bell(at.x, at.y, 1.1, at.turn)
 
 
-_willow_leaf = Stamp("willow-leaf", shape("M0 0C-9 -20 -8 -46 0 -74C3 -46 9 -20 0 0Z"))
+_willow_leaf = Stamp("willow-leaf", shape("M0 0C-7 -20 -6 -46 0 -74C1 -46 6 -20 0 0Z"))
 
 
 def willow(curve: str, width: int, side: int) -> str:
     """A hanging bough, with leaves on one side."""
-    leaves = (_willow_leaf(at.x, at.y, width / 26, at.turn + side * 24) for at in spots(curve, 6, 0.1, 0.75))
+    leaves = (
+        _willow_leaf(at.x, at.y, 0.5 + width / 55, at.turn + side * 30) for at in spots(curve, 6, 0.1, 0.75)
+    )
     return "\n".join([*leaves, blade(curve, width)])

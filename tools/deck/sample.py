@@ -12,7 +12,7 @@ from tools.deck.files import ROOT, render
 FOLDER = ROOT / "static" / "sample"
 WINNER = "North"
 
-# Rows as on the blanket: gwang, yul and tti above, and pi below in fives. A bar is a gap between groups.
+# Rows as on the blanket: sorted by kind, with the pi in fives. A bar is a gap between groups.
 # North has three gwang, hongdan and 11 pi, which make 8 points. South has no gwang.
 PILES = {
     "North": (
@@ -78,7 +78,9 @@ def _photograph(blanket: Image.Image) -> Image.Image:
     return Image.fromarray(lit.clip(0, 255).astype(np.uint8))
 
 
-def _pile_photo(rows: tuple[str, ...], rng: np.random.Generator) -> Image.Image:
+def pile_photo(player: str) -> Image.Image:
+    rows = PILES[player]
+    rng = np.random.default_rng(list(player.encode()))
     drawings = faces()
     blanket = _blanket(rng)
     for number, row in enumerate(rows):
@@ -101,9 +103,8 @@ def _pile_photo(rows: tuple[str, ...], rng: np.random.Generator) -> Image.Image:
 
 def write_sample() -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
-    rng = np.random.default_rng(8)
-    for name, rows in PILES.items():
-        _pile_photo(rows, rng).save(FOLDER / f"{name.lower()}.jpg", quality=76, optimize=True)
+    for name in PILES:
+        pile_photo(name).save(FOLDER / f"{name.lower()}.jpg", quality=72, optimize=True)
     (FOLDER / "round.json").write_text(
         json.dumps(true_round(), indent=2) + "\n", encoding="utf-8", newline="\n"
     )
