@@ -1,0 +1,153 @@
+"""Endless training examples: tiles for the finder, and crops for the namer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from scorer.training.data import Faces
+from scorer.training.scenes import camera
+from scorer.training.scenes.composer import Scene, Setting, compose
+from scorer.training.scenes.layouts import LAYOUTS
+from scorer.training.scenes.printing import BACK, INVENTED, Printing
+from scorer.vision.boxes import areas, corners_of, overlaps, rectangle_of, shared_areas, sides, straighten
+from scorer.vision.namer import NOT_A_CARD
+
+TILE = 224
+_LAYOUT_SHARES = (0.1, 0.19, 0.26, 0.09, 0.09, 0.09, 0.04, 0.14)
+_LARGEST_CARD = 110  # pixels wide. A larger one is found in a smaller copy of the photo.
+
+
+@dataclass(frozen=True)
+class Sources:
+    decks: Sequence[Faces]
+    tabletops: Sequence[np.ndarray]
+    real: Sequence[Scene] = field(default_factory=list)
+
+    def printing(self, rng: Generator, width: int) -> Printing:
+        return Printing(rng, self.decks[rng.integers(len(self.decks))], width, vary=rng.random() < 0.9)
+
+
+def _setting(rng: Generator, size: int, card: float) -> Setting:
+    return Setting(
+        size,
+        size,
+        str(rng.choice(LAYOUTS, p=_LAYOUT_SHARES)),
+        card,
+        turn=rng.normal(0, 0.1) if rng.random() < 0.55 else rng.uniform(0, np.pi),
+        tilt=rng.uniform(0, 0.5 if rng.random() < 0.7 else 0.9),
+        dim=rng.random() < 0.15,
+        glare=rng.random() < 0.3,
+        things=rng.random() < 0.3,
+        hand=rng.random() < 0.08,
+    )
+
+
+def _deal(rng: Generator, printing: Printing, count: int, invented: float, backs: float) -> Faces:
+    faces = []
+    for index in rng.permutation(len(printing))[:count]:
+        chance = rng.random()
+        if chance < backs:
+            faces.append((BACK, printing.back()))
+        elif chance < backs + invented:
+            faces.append((INVENTED, printing.invented()))
+        else:
+            faces.append(printing.face(int(index)))
+    return faces
+
+
+def finder_tiles(rng: Generator, sources: Sources, count: int) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Pictures with their boxes."""
+    printings = [sources.printing(rng, 56) for _ in range(3)]
+    tiles = []
+    for _ in range(count):
+        chance = rng.random()
+        card = np.exp(
+            rng.uniform(*np.log((30, 48) if chance < 0.6 else (13, 90) if chance < 0.97 else (130, 400)))
+        )
+        if sources.real and chance < 0.97 and rng.random() < 0.12:
+            tiles.append(_real_tile(rng, sources.real[rng.integers(len(sources.real))], card))
+            continue
+        cards = 0 if rng.random() < 0.04 else int(np.clip((TILE / card) ** 2 * rng.uniform(0.25, 0.8), 1, 28))
+        printing = printings[rng.integers(3)] if card < _LARGEST_CARD else sources.printing(rng, 200)
+        faces = _deal(rng, printing, cards, 0.6 if rng.random() < 0.1 else 0.02, 0.15 * (rng.random() < 0.2))
+        scene = compose(rng, faces, _setting(rng, TILE, card), sources.tabletops)
+        tiles.append((scene.pixels, scene.boxes if card < _LARGEST_CARD else scene.boxes[:0]))
+    return tiles
+
+
+def _real_tile(rng: Generator, photo: Scene, card: float) -> tuple[np.ndarray, np.ndarray]:
+    scale = card * 1.55 / float(np.median(sides(photo.boxes)[1]))
+    centre = photo.boxes[rng.integers(len(photo.boxes))].mean(axis=0) + rng.normal(0, TILE / scale / 5, 2)
+    warp = cv2.getRotationMatrix2D(tuple(map(float, centre)), rng.uniform(0, 360), scale * 2)
+    warp[:, 2] += TILE - centre
+    doubled = cv2.warpAffine(photo.pixels, warp, (TILE * 2, TILE * 2), borderValue=(114, 114, 114))
+    pixels = cv2.resize(doubled, (TILE, TILE), interpolation=cv2.INTER_AREA)
+    kept = []
+    frame = np.array([[0, 0], [TILE, 0], [TILE, TILE], [0, TILE]], np.float32)
+    for box in cv2.transform(photo.boxes, warp) / 2:
+        area, inside = cv2.intersectConvexConvex(box, frame)
+        if area > 0.15 * areas(box):
+            axes = np.array([box[1] - box[0], box[3] - box[0]])
+            along = (inside.reshape(-1, 2) - box[0]) @ np.linalg.inv(axes)
+            (left, top), (right, bottom) = along.min(axis=0), along.max(axis=0)
+            kept.append(
+                np.array([[left, top], [right, top], [right, bottom], [left, bottom]]) @ axes + box[0]
+            )
+    return _relit(rng, pixels, card), np.array(kept, np.float32).reshape(-1, 4, 2)
+
+
+def _relit(rng: Generator, pixels: np.ndarray, card: float) -> np.ndarray:
+    return camera.develop(rng, camera.light(rng, pixels, dim=False), card) if rng.random() < 0.7 else pixels
+
+
+def namer_crops(rng: Generator, sources: Sources, count: int) -> list[tuple[np.ndarray, str]]:
+    """Crops with their codes, cut as loosely as the finder's boxes are."""
+    crops: list[tuple[np.ndarray, str]] = []
+    for _ in range(count // 10 if sources.real else 0):
+        photo = sources.real[rng.integers(len(sources.real))]
+        index = rng.integers(len(photo.cards))
+        crops.append(
+            (_relit(rng, _loose_crop(rng, photo.pixels, photo.boxes[index]), 60), photo.cards[index])
+        )
+    while len(crops) < count:
+        card = rng.uniform(28, 50) if rng.random() < 0.2 else rng.uniform(55, 80)
+        faces = _deal(rng, sources.printing(rng, 88), 10, 0.035, 0.015)
+        scene = compose(rng, faces, _setting(rng, int(card * 5.2), card), sources.tabletops)
+        for code, box, showing in zip(scene.cards, scene.boxes, scene.showing, strict=True):
+            if showing > 0.22:
+                crops.append((_loose_crop(rng, scene.pixels, box), code))
+        if (wrong := _wrong_box(rng, scene, card)) is not None:
+            crops.append((straighten(scene.pixels, wrong), NOT_A_CARD))
+        if rng.random() < 0.15:
+            back = compose(rng, [(INVENTED, sources.printing(rng, 88).back())], Setting(96, 96, "scan"), [])
+            crops.append((_loose_crop(rng, back.pixels, back.boxes[0]), NOT_A_CARD))
+    return crops[:count]
+
+
+def _loose_crop(rng: Generator, pixels: np.ndarray, box: np.ndarray) -> np.ndarray:
+    x, y, width, height, angle = rectangle_of(box)
+    slack = rng.choice([0.5, 1, 1.6])
+    x, y = rng.normal((x, y), slack * (0.012 * height + 0.015 * width))
+    width, height = np.exp(rng.normal(0, (0.055 * slack, 0.035 * slack))) * (width, height)
+    angle += rng.normal(0, slack * (0.1 if width > 0.85 * height else 0.03)) + np.pi * rng.integers(2)
+    return straighten(pixels, corners_of(x, y, width, height, angle))
+
+
+def _wrong_box(rng: Generator, scene: Scene, card: float) -> np.ndarray | None:
+    """A box on the table, or across two cards."""
+    if len(scene.boxes) > 1 and rng.random() < 0.5:
+        index = rng.integers(len(scene.boxes) - 1)
+        (x, y), size, degrees = cv2.minAreaRect(scene.boxes[index : index + 2].reshape(-1, 2))
+        if max(size) > 2.2 * card:
+            return None
+        box = corners_of(
+            x, y, size[0] * rng.uniform(0.75, 1), size[1] * rng.uniform(0.75, 1), np.radians(degrees)
+        )
+    else:
+        x, y = rng.uniform(0.05, 0.95, 2) * scene.pixels.shape[0]
+        box = corners_of(x, y, card * rng.uniform(0.35, 1.1), card * 1.55, rng.uniform(0, np.pi))
+    on_one_card = shared_areas(box[None], scene.boxes).max(initial=0) > 0.6 * areas(box)
+    return None if on_one_card or overlaps(box[None], scene.boxes).max(initial=0) > 0.55 else box

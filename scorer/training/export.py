@@ -1,0 +1,90 @@
+"""Writes the trained networks as ONNX files with 8-bit convolutions."""
+
+import tempfile
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxslim
+import torch
+from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
+from torch import nn
+
+
+class _FromBytes(nn.Module):
+    """Takes pictures as OpenCV holds them, so that the reader converts nothing."""
+
+    def __init__(self, network: nn.Module) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, pictures: torch.Tensor) -> torch.Tensor:
+        return self.network(pictures.permute(0, 3, 1, 2).float() * (1 / 255))
+
+
+class _Samples(CalibrationDataReader):
+    def __init__(self, batches: Sequence[np.ndarray]) -> None:
+        self._batches = iter(batches)
+
+    def get_next(self) -> dict[str, np.ndarray] | None:
+        return next(({"pictures": batch} for batch in self._batches), None)
+
+
+def export_finder(finder: nn.Module, samples: Sequence[np.ndarray], file: Path) -> None:
+    head = finder.model[-1]  # type: ignore[index]
+    head.export, head.dynamic, head.format = True, True, "onnx"
+    _export(finder, samples, file, {"pictures": {1: "height", 2: "width"}, "boxes": {2: "places"}})
+
+
+def export_namer(namer: nn.Module, samples: Sequence[np.ndarray], file: Path) -> None:
+    _export(namer, samples, file, {name: {0: "count"} for name in ("pictures", "logits", "features")})
+
+
+def _export(
+    network: nn.Module, samples: Sequence[np.ndarray], file: Path, axes: dict[str, dict[int, str]]
+) -> None:
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        exact, small = Path(folder, "exact.onnx"), Path(folder, "small.onnx")
+        torch.onnx.export(
+            _FromBytes(network).eval(),
+            (torch.from_numpy(samples[0]),),
+            exact,
+            input_names=["pictures"],
+            output_names=list(axes)[1:],
+            dynamic_axes=axes,
+            opset_version=17,
+            dynamo=False,
+        )
+        model = onnxslim.slim(onnx.load(exact))
+        onnx.save(model, exact)
+        # 7-bit weights, since 8-bit ones overflow on processors without VNNI.
+        quantize_static(
+            exact,
+            small,
+            _Samples(samples),
+            QuantFormat.QDQ,
+            per_channel=True,
+            reduce_range=True,
+            activation_type=QuantType.QUInt8,
+            weight_type=QuantType.QInt8,
+            nodes_to_quantize=_body(model),
+        )
+        partial = file.with_suffix(".partial")
+        partial.write_bytes(small.read_bytes())
+        partial.replace(file)
+
+
+def _body(model: onnx.ModelProto) -> list[str]:
+    """The nodes from the first convolution to the last rectifier. Box arithmetic and levelling stay exact."""
+    producers = {output: node for node in model.graph.node for output in node.output}
+    waiting = [node for node in model.graph.node if node.op_type == "Relu"]
+    body = {}
+    while waiting:
+        node = waiting.pop()
+        if node.name not in body and node.op_type in ("Conv", "Relu", "Add", "MaxPool", "Concat", "Resize"):
+            body[node.name] = node
+            waiting += [producers[name] for name in node.input if name in producers]
+    return list(body)

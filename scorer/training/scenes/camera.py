@@ -1,0 +1,75 @@
+"""What light and a phone's camera do to a scene."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from scorer.training.scenes import paint
+
+
+def view(rng: Generator, turn: float, tilt: float, reach: float) -> np.ndarray:
+    """A homography from the table to the picture, true to scale at the origin. Angles are in radians."""
+    distance = max(reach, 1.5) * rng.uniform(2.2, 4)
+    tilted = np.array([[1, 0, 0], [0, np.cos(tilt), 0], [0, -np.sin(tilt) / distance, 1]])
+    roll = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.08)
+    return _rotation(roll) @ tilted @ _rotation(turn)
+
+
+def _rotation(angle: float) -> np.ndarray:
+    cos, sin = np.cos(angle), np.sin(angle)
+    return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+
+
+def light(rng: Generator, picture: np.ndarray, dim: bool) -> np.ndarray:
+    height, width = picture.shape[:2]
+    gain = np.exp(paint.smooth_noise(rng, 48, 48, 3, 3) * rng.uniform(0.02, 0.2))
+    if rng.random() < 0.35:
+        shadow = np.ones_like(gain)
+        cv2.fillPoly(shadow, [rng.integers(-20, 68, (4, 2)).astype(np.int32)], rng.uniform(0.4, 0.8))
+        gain *= cv2.GaussianBlur(shadow, (0, 0), rng.uniform(0.4, 4))
+    warmth = rng.uniform(0.15, 0.45) if dim else rng.normal(0.03, 0.09)
+    colour = np.exp(np.array([0.15, rng.normal(0, 0.03) - 0.3 * warmth, -1]) * (warmth, 1, warmth))
+    exposure = rng.uniform(0.3, 0.6) if dim else rng.uniform(0.7, 1.15)
+    field = (gain[..., None] * colour * exposure).astype(np.float32)
+    return cv2.multiply(picture, cv2.resize(field, (width, height)), dtype=cv2.CV_8U)
+
+
+def glare(rng: Generator, picture: np.ndarray, on_cards: np.ndarray, card: float) -> np.ndarray:
+    """Lamps mirrored in the plastic: strong on cards, weak on cloth."""
+    height, width = picture.shape[:2]
+    y, x = np.mgrid[0:64, 0:64].astype(np.float32) / 64
+    veil = np.zeros((64, 64), np.float32)
+    for _ in range(rng.integers(1, 4)):
+        across, down = card * rng.uniform(0.2, 2, 2)
+        far = ((x - rng.uniform(0.15, 0.85)) * width / across) ** 2 + (
+            (y - rng.uniform(0.15, 0.85)) * height / down
+        ) ** 2
+        veil = np.maximum(veil, np.exp(-far) * rng.uniform(0.25, 0.75)).astype(np.float32)
+    veil = cv2.resize(veil, (width, height))
+    veil[~on_cards] *= rng.uniform(0.1, 1)
+    return 255 - paint.times(255 - picture, 1 - veil)
+
+
+def develop(rng: Generator, picture: np.ndarray, card: float) -> np.ndarray:
+    """Tone, blur, noise and JPEG."""
+    height, width = picture.shape[:2]
+    grey = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    saturation = rng.uniform(0.65, 1.15)
+    picture = cv2.addWeighted(picture, saturation, grey, 1 - saturation, rng.uniform(-6, 14))
+    picture = cv2.LUT(picture, ((np.arange(256) / 255) ** rng.uniform(0.75, 1.3) * 255).astype(np.uint8))
+    chance = rng.random()
+    if chance < 0.35:
+        picture = cv2.GaussianBlur(picture, (0, 0), 0.3 + min(card, 110) * rng.uniform(0, 0.11) ** 2)
+    elif chance < 0.44:
+        length = int(min(card, 110) * rng.uniform(0.02, 0.08)) // 2 * 2 + 3
+        streak, at = np.zeros((length, length), np.float32), int(rng.integers(length))
+        cv2.line(streak, (0, at), (length - 1, length - 1 - at), 1)
+        picture = cv2.filter2D(picture, -1, (streak.T if rng.random() < 0.5 else streak) / streak.sum())
+    if rng.random() < 0.5:
+        grain = (rng.standard_normal((64, 64, 3)) * rng.uniform(1, 6)).astype(np.int8)
+        tiled = np.tile(grain, (height // 64 + 1, width // 64 + 1, 1))[:height, :width]
+        picture = cv2.add(picture, tiled, dtype=cv2.CV_8U)
+    if rng.random() < 0.4:
+        coded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95))])[1]
+        picture = np.asarray(cv2.imdecode(coded, cv2.IMREAD_COLOR))
+    return picture

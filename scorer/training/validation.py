@@ -1,0 +1,108 @@
+"""Writes validation sets, one for each condition, from the deck and the photos that training leaves out."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from PIL import Image
+from tqdm import tqdm
+
+from scorer.cards import JOKERS
+from scorer.training.data import LABELS, Faces, Label, Material
+from scorer.training.scenes.composer import Scene, Setting, compose
+from scorer.training.scenes.printing import BACK, INVENTED, Printing
+
+# What each condition changes in a plain view of overlapped rows.
+CONDITIONS: dict[str, dict[str, Any]] = {
+    "spread": {"layout": "spread"},
+    "overlapped": {},
+    "tight": {"layout": "tight"},
+    "fans": {"layout": "fans"},
+    "stacks": {"layout": "stacks"},
+    "one-card": {"layout": "scan", "fill": 0.95},
+    "cards-40px": {"card": 40},
+    "view-45": {"tilt": np.pi / 4},
+    "dim-warm": {"dim": True},
+    "glare": {"glare": True},
+    "red-blanket": {"surface": "red"},
+    "patterned-blanket": {"surface": "pattern"},
+    "clutter": {"things": True, "hand": True, "fill": 0.6},
+    "jokers": {},
+    "flat-scan": {"layout": "scan", "tilt": 0, "turn": 0, "fill": 0.98},
+    "no-cards": {"things": True},
+}
+_LEAST_SHOWING = 0.25  # a scene that hides more of a card has no answer that a person could give
+
+
+def write_validation_sets(material: Material, out: Path, count: int, seed: int) -> None:
+    decks = list(material.decks.values())
+    for number, condition in enumerate(tqdm(CONDITIONS, "scenes", disable=None)):
+        rng = np.random.default_rng([seed, number])
+        scenes = (
+            _scene(rng, condition, decks[index % len(decks)], material.tabletops) for index in range(count)
+        )
+        folder = out / condition
+        folder.mkdir(parents=True, exist_ok=True)
+        rows = []
+        for index, scene in enumerate(scenes):
+            Image.fromarray(scene.pixels).save(folder / f"{index:03}.jpg", quality=88)
+            fractions = (scene.boxes.astype(float) / scene.pixels.shape[1::-1]).round(4).tolist()
+            boxes = [
+                {"card": code, "corners": corners}
+                for code, corners in zip(scene.cards, fractions, strict=True)
+            ]
+            rows.append({"photo": f"{index:03}.jpg", "cards": sorted(scene.cards), "boxes": boxes})
+        _write_labels(folder, rows)
+    if material.photos:
+        _copy_photos(material.photos, out / "real")
+
+
+def _scene(rng: Generator, condition: str, deck: Faces, tabletops: Sequence[np.ndarray]) -> Scene:
+    while True:
+        printing = Printing(rng, deck, 240, vary=rng.random() < 0.5)
+        count = {"one-card": 1, "no-cards": 0}.get(condition, int(rng.integers(6, 27)))
+        plain = [index for index, (code, _) in enumerate(deck) if code not in JOKERS]
+        faces = [printing.face(int(index)) for index in rng.permutation(plain)[:count]]
+        extras = []
+        if condition == "jokers":
+            extras = [printing.face(index) for index in range(len(deck)) if index not in plain][:2]
+            extras.append((INVENTED, printing.invented()))
+        elif condition == "clutter":
+            extras = [(BACK, printing.back())] * 3
+        for extra in extras:
+            faces.insert(int(rng.integers(len(faces) + 1)), extra)
+        setting = Setting(
+            1600,
+            1200,
+            "overlapped",
+            fill=rng.uniform(0.7, 0.92),
+            turn=rng.normal(0, 0.15),
+            tilt=rng.uniform(0, 0.4),
+        )
+        scene = compose(rng, faces, replace(setting, **CONDITIONS[condition]), tabletops)
+        if (
+            len(scene.cards) == sum(code != BACK for code, _ in faces)
+            and (scene.showing >= _LEAST_SHOWING).all()
+        ):
+            return scene
+
+
+def _copy_photos(labels: Sequence[Label], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    rows = []
+    for index, label in enumerate(labels):
+        name = f"{index:03}{label.path.suffix}"
+        (folder / name).write_bytes(label.path.read_bytes())
+        merged = label.paulownia_pi_merged
+        rows.append(
+            {"photo": name, "cards": label.cards, "boxes": label.boxes, "paulownia_pi_merged": merged}
+        )
+    _write_labels(folder, rows)
+
+
+def _write_labels(folder: Path, rows: Sequence[dict[str, Any]]) -> None:
+    (folder / LABELS).write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")

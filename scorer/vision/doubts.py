@@ -1,0 +1,86 @@
+"""Says why a photo may have been misread, where, and what to do about it."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from scorer.problems import N_, Problem
+from scorer.vision.boxes import sides
+from scorer.vision.detections import FoundCard
+
+_SHORTEST_CARD = 45  # pixels
+_DARK, _BLURRED, _VEILED = 60, 0.11, 0.5
+_CUT_OFF = (
+    N_("A card is cut off at the left. Move the phone so that the whole pile shows."),
+    N_("A card is cut off at the top. Move the phone so that the whole pile shows."),
+    N_("A card is cut off at the right. Move the phone so that the whole pile shows."),
+    N_("A card is cut off at the bottom. Move the phone so that the whole pile shows."),
+)
+
+
+def warning_at(code: str, template: str, corners: np.ndarray, **values: object) -> Problem:
+    return Problem(code, template, values, {"corners": np.round(corners).astype(int).tolist()})
+
+
+def unread(corners: np.ndarray) -> Problem:
+    template = N_("Something here looks like a card but could not be read. Add it, or move the cards apart.")
+    return warning_at("unread-card", template, corners)
+
+
+def seen_twice(code: str, corners: np.ndarray) -> Problem:
+    template = N_("{card} was read more often than the deck has it. Check the marked cards.")
+    return warning_at("seen-twice", template, corners, card=code)
+
+
+def photo_doubts(
+    cards: Sequence[FoundCard], crops: np.ndarray, size: tuple[int, int], taught: bool
+) -> Iterator[Problem]:
+    """`crops` are the straightened pictures of `cards`, and `size` is the photo's."""
+    if not cards:
+        yield Problem(
+            "no-cards", N_("No cards were found. Photograph the pile from above, face up, and closer.")
+        )
+        return
+    boxes = np.array([card.corners for card in cards])
+    yield from _cut_off(boxes, size)
+    small = np.median(sides(boxes)[1]) < _SHORTEST_CARD
+    if small:
+        yield Problem("too-small", N_("The cards are very small in this photo. Move closer."))
+    unsure = [index for index, card in enumerate(cards) if not card.sure]
+    if not unsure:
+        return
+    causes = list(_poor_picture(boxes, crops, unsure))
+    yield from causes
+    if not (taught or small or causes) and len(unsure) >= max(3, 0.4 * len(cards)):
+        template = N_(
+            "Many cards look unfamiliar. If this deck has its own art, teach it to the scorer first."
+        )
+        yield Problem("unfamiliar-deck", template)
+
+
+def _cut_off(boxes: np.ndarray, size: tuple[int, int]) -> Iterator[Problem]:
+    """A part of a card at the frame's edge may have neighbours beyond it. A whole card there is no worry."""
+    short, long = sides(boxes)
+    gaps = np.concatenate([boxes.min(axis=1), size - boxes.max(axis=1)], axis=1) / long[:, None]
+    whole = (short / long > 0.57) & (short / long < 0.72) & (long > 0.85 * np.median(long))
+    for edge, template in enumerate(_CUT_OFF):
+        cut = np.flatnonzero(gaps[:, edge] < np.where(whole, -0.1, 0.02))
+        if len(cut):
+            yield warning_at("cut-off", template, boxes[cut[0]])
+
+
+def _poor_picture(boxes: np.ndarray, crops: np.ndarray, unsure: Sequence[int]) -> Iterator[Problem]:
+    grey = np.array([cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY) for crop in crops], np.float32)
+    darkest, lightest = np.percentile(grey[:, 10:-10, 8:-8], (3, 97), axis=(1, 2))
+    if np.median(lightest) < _DARK:
+        yield Problem("too-dark", N_("The photo is very dark. Turn on a light."))
+    steepest = np.percentile(np.abs(np.diff(grey, axis=1)), 98, axis=(1, 2))
+    if np.median(steepest / np.maximum(lightest - darkest, 1)) < _BLURRED:
+        yield Problem("blurred", N_("The photo is blurred. Hold the phone still and take it again."))
+    veil = darkest / np.maximum(lightest, 1)
+    worst = max(unsure, key=lambda index: veil[index])
+    if veil[worst] > _VEILED and np.median(veil) < _VEILED - 0.15:
+        yield warning_at(
+            "glare", N_("Glare hides a card here. Tilt the phone a little to avoid it."), boxes[worst]
+        )

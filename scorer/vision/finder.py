@@ -1,0 +1,137 @@
+"""Finds the showing part of each card, with a YOLO oriented-box model of one class.
+
+A survey of the whole photo gives the cards' size, angle and region. A close look then sees that region
+turned straight, with cards at the size that the model knows best.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from scorer.vision.boxes import areas, corners_of, shared_areas, sides
+from scorer.vision.runtime import Network
+
+_STRIDE = 32
+_GREY = (114, 114, 114)
+_SURVEY_SIDE, _OTHER_SURVEY_SIDES = 384, (112, 864)
+_KNOWN_LENGTHS = (26, 120)  # of a card, in pixels, where a survey can be trusted
+_BEST_LENGTH = 66
+_LARGEST_LOOK = 1280
+_FAINT, _CLEAR = 0.12, 0.6
+_MOST_PROPOSALS, _MOST_BOXES = 1500, 120
+
+
+@dataclass(frozen=True)
+class Boxes:
+    """Corners, shaped (count, 4, 2), with the model's score for each, best first."""
+
+    corners: np.ndarray
+    scores: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __getitem__(self, which: np.ndarray) -> "Boxes":
+        return Boxes(self.corners[which], self.scores[which])
+
+    def leading(self) -> np.ndarray:
+        """The corners of the boxes that score about as well as the best."""
+        return self.corners[self.scores >= 0.7 * self.scores.max()]
+
+    def card_length(self) -> float:
+        return float(np.percentile(sides(self.leading())[1], 70))
+
+
+class Pyramid:
+    """A picture and its halves, so that any view of it is sampled without aliasing."""
+
+    def __init__(self, pixels: np.ndarray) -> None:
+        self._levels = [pixels]
+        self.size = np.array(pixels.shape[1::-1])
+
+    def level(self, scale: float) -> tuple[np.ndarray, int]:
+        """The smallest copy that is fine enough to be shown at `scale`, and how many times smaller it is."""
+        depth = 0
+        while scale * 2 ** (depth + 1) <= 1.15 and min(self._levels[depth].shape[:2]) >= 4:
+            depth += 1
+            if depth == len(self._levels):
+                height, width = self._levels[-1].shape[:2]
+                even = self._levels[-1][: height // 2 * 2, : width // 2 * 2]
+                self._levels.append(cv2.resize(even, (width // 2, height // 2), interpolation=cv2.INTER_AREA))
+        return self._levels[depth], 2**depth
+
+
+class Finder:
+    def __init__(self, file: Path) -> None:
+        self._network = Network(file)
+
+    def find(self, picture: Pyramid) -> tuple[Boxes, Boxes]:
+        """The boxes of the close look, and those of the survey as a second opinion."""
+        survey = self._survey(picture)
+        if not len(survey):
+            return survey, survey
+        return self.look_closely(picture, survey), survey
+
+    def look_closely(self, picture: Pyramid, around: Boxes, zoom: float = 1.0) -> Boxes:
+        length = around.card_length()
+        down = around.leading()[:, 2] - around.leading()[:, 1]
+        angle = np.angle(np.exp(4j * np.arctan2(down[:, 1], down[:, 0])).sum()) / 4
+        turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+        points = around.corners.reshape(-1, 2) @ turn.T
+        frame = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * picture.size @ turn.T
+        low = np.maximum(points.min(axis=0) - 0.75 * length, frame.min(axis=0) - 0.1 * length)
+        high = np.minimum(points.max(axis=0) + 0.75 * length, frame.max(axis=0) + 0.1 * length)
+        extent = np.maximum(high - low, length)
+        scale = min(_BEST_LENGTH * zoom / length, _LARGEST_LOOK / float(extent.max()))
+        return self._look(picture, np.column_stack([turn, -low]) * scale, extent * scale)
+
+    def _survey(self, picture: Pyramid) -> Boxes:
+        tried = []
+        for side in (_SURVEY_SIDE, *_OTHER_SURVEY_SIDES):
+            scale = side / float(picture.size.max())
+            boxes = self._look(picture, np.eye(2, 3) * scale, picture.size * scale)
+            if len(boxes) and boxes.scores[0] > _CLEAR and side == _SURVEY_SIDE:
+                shortest, longest = _KNOWN_LENGTHS
+                if shortest < boxes.card_length() * scale < longest:
+                    return boxes
+            tried.append(boxes)
+        return max(tried, key=lambda boxes: float((boxes.scores**6).sum()))
+
+    def _look(self, picture: Pyramid, view: np.ndarray, extent: np.ndarray) -> Boxes:
+        """Run the model on an affine `view` of the picture. The boxes are in the picture's pixels."""
+        pixels, shrink = picture.level(float(np.hypot(*view[0, :2])))
+        linear = view[:, :2] * shrink
+        warp = np.column_stack([linear, view[:, 2] + linear.sum(axis=1) / 2 - 0.5])
+        width, height = (np.maximum(np.ceil(extent / _STRIDE), 1) * _STRIDE).astype(int)
+        seen = cv2.warpAffine(pixels, warp, (int(width), int(height)), borderValue=_GREY)
+        boxes = _distinct(self._network.run(seen[None])[0][0].T)
+        corners = (boxes.corners - view[:, 2]) @ np.linalg.inv(view[:, :2]).T
+        centres = corners.mean(axis=1)
+        return Boxes(corners.astype(np.float32), boxes.scores)[
+            ((centres > 0) & (centres < picture.size)).all(axis=1)
+        ]
+
+
+def _distinct(proposals: np.ndarray) -> Boxes:
+    """One box for each cluster of rows (x, y, width, height, score, angle)."""
+    proposals = proposals[(proposals[:, 4] > _FAINT) & (proposals[:, 2:4].min(axis=1) > 2)]
+    proposals = proposals[np.argsort(-proposals[:, 4])[:_MOST_PROPOSALS]]
+    kept = []
+    while len(proposals) and len(kept) < _MOST_BOXES:
+        x, y, width, height, score, angle = proposals[0]
+        offsets = (proposals[:, :2] - (x, y)) @ np.array(
+            [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]
+        )
+        same = (np.abs(offsets) < (0.3 * width, 0.3 * height)).all(axis=1)
+        kept.append((corners_of(x, y, width, height, angle), score))
+        proposals = proposals[~same]
+    corners = np.array([box for box, _ in kept], np.float32).reshape(-1, 4, 2)
+    shared, area = shared_areas(corners, corners), areas(corners)
+    union = shared / (area[:, None] + area - shared)
+    distinct: list[int] = []
+    for index in range(len(kept)):
+        if not (union[index, distinct] > 0.55).any():
+            distinct.append(index)
+    return Boxes(corners, np.array([score for _, score in kept], np.float32))[np.array(distinct, int)]

@@ -1,0 +1,146 @@
+"""Fits read cards to one deck, in which each card exists once and a plain pi twice."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import lap
+import numpy as np
+
+from scorer.cards import COPIES, JOKERS
+from scorer.vision.detections import Alternative, Corners, FoundCard
+
+SURE = 0.9  # the chance of scoring as named, from which a card needs no look
+CLEAR = 0.9  # a reading so likely is never changed without a word
+# Keeping a name that the deck has run out of is as unlikely as this. It happens: piles get into each other's photos.
+_EXTRA_COPY = 0.002
+_MOST_ALTERNATIVES = 5
+_NEGLIGIBLE = 1e-4
+_FORBIDDEN = 1e4
+
+
+def scoring_class(code: str) -> str:
+    """Plain pi of different months score alike."""
+    return "pi" if code.endswith("-pi") else code
+
+
+def found_card(chances: Mapping[str, float], corners: Corners, name: str | None = None) -> FoundCard:
+    """A card from its chances. What they lack of 1 is the chance that it is none of them, or no card at all."""
+    ranked = sorted(chances, key=lambda code: -chances[code])
+    name = name or ranked[0]
+    if name in JOKERS and chances.get(name, 0) < SURE and "joker-2" in chances:
+        name = "joker-2"
+    alike = sum(chance for code, chance in chances.items() if scoring_class(code) == scoring_class(name))
+    others = [code for code in ranked if code != name][:_MOST_ALTERNATIVES]
+    return FoundCard(
+        name, chances[name], alike >= SURE, corners, tuple(Alternative(c, chances[c]) for c in others)
+    )
+
+
+def chances_of(card: FoundCard) -> dict[str, float]:
+    return {**{other.card: other.confidence for other in card.alternatives}, card.card: card.confidence}
+
+
+def is_confirmed(card: FoundCard) -> bool:
+    return card.confidence == 1 and not card.alternatives
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`clashes` gives the cards that were clearly read as a code of which the deck has too few."""
+
+    cards: tuple[FoundCard, ...]
+    clashes: dict[str, list[int]]
+
+
+def fit_to_deck(cards: Sequence[FoundCard], taken: Iterable[str] = ()) -> Fit:
+    """The likeliest names that one deck allows, less the cards that are known to be `taken`."""
+    left = Counter(COPIES)
+    left.subtract([*taken, *(card.card for card in cards if is_confirmed(card))])
+    free = [index for index, card in enumerate(cards) if not is_confirmed(card)]
+    options = {
+        i: {c: p for c, p in chances_of(cards[i]).items() if p > _NEGLIGIBLE or c == cards[i].card}
+        for i in free
+    }
+    wanted = Counter(code for choices in options.values() for code in choices)
+    contested = [i for i in free if any(wanted[code] > left[code] for code in options[i])]
+    fitted = list(cards)
+    if contested:
+        seating = _Seating([options[index] for index in contested], left)
+        for row, index in enumerate(contested):
+            fitted[index] = _refitted(cards[index], seating.names[row], seating.weights(row))
+    clashes = {}
+    for code in {card.card for card in cards} - set(JOKERS):
+        claims = [i for i in free if cards[i].card == code and cards[i].confidence >= CLEAR]
+        holders = [i for i in free if fitted[i].card == code]
+        if max(len(claims), len(holders)) > max(left[code], 0):
+            clashes[code] = sorted({*claims, *holders})
+    for code, indices in clashes.items():
+        # Where only the month of a plain pi was changed, the score stands, and nobody need look.
+        if all(scoring_class(fitted[i].card) == "pi" and fitted[i].sure for i in indices) and _fits(
+            code, fitted, free, left
+        ):
+            indices.clear()
+        for index in indices:
+            fitted[index] = doubted(fitted[index])
+    return Fit(tuple(fitted), {code: indices for code, indices in sorted(clashes.items()) if indices})
+
+
+def _fits(code: str, cards: Sequence[FoundCard], free: Sequence[int], left: Mapping[str, int]) -> bool:
+    return sum(cards[index].card == code for index in free) <= left[code]
+
+
+def doubted(card: FoundCard) -> FoundCard:
+    """The same reading with too little confidence to be sure, now or after any later fitting."""
+    chances = chances_of(card)
+    scale = min(1.0, (SURE - 0.1) / max(sum(chances.values()), _NEGLIGIBLE))
+    return found_card({code: chance * scale for code, chance in chances.items()}, card.corners, card.card)
+
+
+def _refitted(card: FoundCard, name: str, weights: Mapping[str, float]) -> FoundCard:
+    chances = chances_of(card)
+    listed = min(sum(chances[code] for code in weights), 1.0)
+    # What the names that lost had is shared with the chance that it is something else again.
+    total = sum(weights.values()) + (1 - listed) / max(chances[name], _NEGLIGIBLE)
+    chances.update({code: min(weight / total, listed) for code, weight in weights.items()})
+    refitted = found_card(chances, card.corners, name)
+    unexplained_doubt = not card.sure and found_card(chances_of(card), card.corners, card.card).sure
+    return doubted(refitted) if unexplained_doubt else refitted
+
+
+class _Seating:
+    """The assignment of cards (rows) to the deck's copies (columns), with a costly spare seat for each."""
+
+    def __init__(self, options: Sequence[Mapping[str, float]], left: Mapping[str, int]) -> None:
+        self._options = options
+        self._seats = [
+            code for code in sorted({c for row in options for c in row}) for _ in range(left[code])
+        ]
+        self._likeliest = [max(row, key=row.__getitem__) for row in options]
+        self._costs = np.full((len(options), len(self._seats) + len(options)), _FORBIDDEN)
+        for index, row in enumerate(options):
+            self._costs[index, : len(self._seats)] = [
+                _cost(row[c]) if c in row else _FORBIDDEN for c in self._seats
+            ]
+            self._costs[index, len(self._seats) + index] = _cost(row[self._likeliest[index]]) + _cost(
+                _EXTRA_COPY
+            )
+        self._best, columns, _ = lap.lapjv(self._costs, extend_cost=True)
+        self.names = [self._name(row, column) for row, column in enumerate(columns)]
+
+    def _name(self, row: int, column: int) -> str:
+        return self._seats[column] if column < len(self._seats) else self._likeliest[row]
+
+    def weights(self, row: int) -> dict[str, float]:
+        """For each name of a card, how likely the best whole deck is with it, against the best of all."""
+        weights = {self.names[row]: 1.0}
+        for code in self._options[row].keys() - weights.keys():
+            costs = self._costs.copy()
+            costs[row, [self._name(row, column) != code for column in range(costs.shape[1])]] = _FORBIDDEN
+            weights[code] = math.exp(min(self._best - lap.lapjv(costs, extend_cost=True)[0], 0))
+        return weights
+
+
+def _cost(chance: float) -> float:
+    return -math.log(max(chance, _NEGLIGIBLE))

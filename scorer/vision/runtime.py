@@ -1,0 +1,33 @@
+"""Runs the exported networks."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+from scorer.problems import N_, Problem, Refusal
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import onnxruntime
+
+_MOST_THREADS = 4
+
+
+class Network:
+    """An ONNX model that takes a batch of RGB pictures as bytes, shaped (count, height, width, 3)."""
+
+    def __init__(self, file: Path) -> None:
+        if not file.is_file():
+            template = N_("The model {file} is missing. Install the scorer again.")
+            raise Refusal(Problem("model-missing", template, {"file": str(file)}))
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        # Idle threads that spin would take the processor from decoding and from other requests.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Every photo gives another input shape, and a plan kept for each would grow without end.
+        options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(file.read_bytes(), options, ["CPUExecutionProvider"])
+
+    def run(self, pictures: np.ndarray) -> list[np.ndarray]:
+        return self._session.run(None, {"pictures": np.ascontiguousarray(pictures)})
