@@ -36,10 +36,10 @@ _DUPLICATE_KEY = N_("The key “{key}” is given twice. Keep one of them.")
 def decode_json(data: bytes, max_bytes: int = JSON_BYTES) -> Any:
     """The value that `data` holds. Anything else is a Refusal."""
     if len(data) > max_bytes:
-        raise Refusal(too_large(max_bytes))
+        raise Refusal(Problem("json-too-large", _TOO_LARGE, {"limit": f"{max_bytes:,}"}))
     text = _decode_text(data)
     if not text.strip():
-        raise Refusal(Problem("empty-input", _EMPTY))
+        raise Refusal(empty_input())
     _check_depth(text)
     try:
         return _DECODER.decode(text)
@@ -52,8 +52,8 @@ def decode_json(data: bytes, max_bytes: int = JSON_BYTES) -> Any:
         raise Refusal(_syntax_problem(error)) from None
 
 
-def too_large(max_bytes: int) -> Problem:
-    return Problem("json-too-large", _TOO_LARGE, {"limit": f"{max_bytes:,}"})
+def empty_input() -> Problem:
+    return Problem("empty-input", _EMPTY)
 
 
 def wide_encoding(start: bytes) -> str | None:

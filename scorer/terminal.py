@@ -9,7 +9,7 @@ _EXCERPT_LENGTH = 60
 
 def printable(text: str) -> str:
     """One line of `text`, with whatever a terminal would obey written out as an escape."""
-    return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    return UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def excerpt(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from scorer.problems import N_, Problem, Translate
 from scorer.rules.outcomes import Outcome, outcomes
-from scorer.rules.piles import Standing
+from scorer.rules.piles import FLEXIBLE_CARDS, Standing
 from scorer.rules.round import Round
 
 _WORDING = {
@@ -15,8 +15,12 @@ _WORDING = {
     "has_cards": (N_("{name}: any card at all?"), N_("A loser who captured nothing owes nothing.")),
     "has_gwang": (N_("{name}: any gwang?"), N_("{winner} scores with gwang, so having none is gwang bak.")),
     "has_yul": (N_("{name}: any yul?"), N_("{winner} has 7 or more yul, so having none is yul bak.")),
-    "pi": (N_("{name}: how many pi?"), N_("{winner} scores with pi, so having under {safe} is pi bak.")),
+    "pi": (
+        N_("{name}: how many pi?"),
+        N_("{winner} scores with pi, so having under {safe} is pi bak. A ssangpi counts as 2."),
+    ),
 }
+_MAY_BE_PI = {"cup": N_("So may the cup."), "bridge": N_("So may the bridge.")}
 _PILE_NEEDED = N_("{name}'s pile is needed, since it can change the payout.")
 _NEEDED_BECAUSE = {
     "has_cards": N_("{name}'s pile is needed: a loser who captured nothing owes nothing."),
@@ -33,9 +37,11 @@ class Question:
     player: str
     ask: str
     values: Mapping[str, Any]
+    hints: tuple[str, ...] = ()
 
     def to_json(self, translate: Translate = N_) -> dict[str, Any]:
         text, why = (translate(template).format(**self.values) for template in _WORDING[self.ask])
+        why = " ".join([why, *map(translate, self.hints)])
         return {"player": self.player, "ask": self.ask, "text": text, "why": why}
 
 
@@ -59,7 +65,14 @@ def questions_among(round: Round, possible: Sequence[Outcome]) -> tuple[Question
 
 
 def _question(round: Round, name: str, ask: str) -> Question:
-    return Question(name, ask, {"name": name, "winner": round.winner, "safe": round.rule("pi_bak_max") + 1})
+    values = {"name": name, "winner": round.winner, "safe": round.rule("pi_bak_max") + 1}
+    seen = {code for player in round.players for code in player.cards or ()}
+    hints = tuple(
+        _MAY_BE_PI[key]
+        for key, card in FLEXIBLE_CARDS.items()
+        if ask == "pi" and card not in seen and getattr(round.rules, key) == "either"
+    )
+    return Question(name, ask, values, hints)
 
 
 def _matters(name: str, fact: str, possible: Sequence[Outcome]) -> bool:

@@ -16,8 +16,8 @@ from scorer.rules.round_checks import call_problems
 _GWANG = HANDS["five-gwang"].example
 
 _WHO_DECIDES = N_("Say who must choose between Go and Stop.")
-_REACHED = N_("{name} has reached the goal: {points} of {goal} points.")
-_NOT_REACHED = N_("{name} cannot stop yet: {points} of {goal} points.")
+_REACHED = N_("{name} has reached the goal of {goal}. Hand points: {points}.")
+_NOT_REACHED = N_("{name} cannot stop yet: the goal is {goal}. Hand points: {points}.")
 _AFTER_A_GO = N_("After a Go, stopping takes more points than at that Go.")
 _STOP_NOW = {
     "chips": N_("Chips for stopping now: {amount}."),

@@ -21,9 +21,17 @@ def receipt_text(payout: Payout, translate: Translate = N_) -> str:
         *_amounts(payout, translate),
         [note.message(translate) for note in payout.notes],
         [_totals(payout, translate)] if payout.winner else [],
-        [translate(_CHECK).format(warning=warning.message(translate)) for warning in payout.warnings],
+        _checks(payout, translate),
     ]
     return "\n\n".join("\n".join(map(printable, rows)) for rows in parts if rows)
+
+
+def one_line_receipt(payout: Payout, translate: Translate = N_) -> str:
+    return printable("  ".join([_totals(payout, translate), *_checks(payout, translate)]))
+
+
+def _checks(payout: Payout, translate: Translate) -> list[str]:
+    return [translate(_CHECK).format(warning=warning.message(translate)) for warning in payout.warnings]
 
 
 def _score(payout: Payout, translate: Translate) -> Iterator[str]:
