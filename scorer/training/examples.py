@@ -11,6 +11,7 @@ from scorer.training.data import Faces
 from scorer.training.scenes import camera
 from scorer.training.scenes.composer import Scene, Setting, compose
 from scorer.training.scenes.layouts import LAYOUTS
+from scorer.training.scenes.paint import pick
 from scorer.training.scenes.printing import BACK, INVENTED, Printing
 from scorer.vision.boxes import areas, corners_of, overlaps, rectangle_of, shared_areas, sides, straighten
 from scorer.vision.namer import NOT_A_CARD
@@ -27,7 +28,7 @@ class Sources:
     real: Sequence[Scene] = field(default_factory=list)
 
     def printing(self, rng: Generator, width: int) -> Printing:
-        return Printing(rng, self.decks[rng.integers(len(self.decks))], width, vary=rng.random() < 0.9)
+        return Printing(rng, pick(rng, self.decks), width, vary=rng.random() < 0.9)
 
 
 def _setting(rng: Generator, size: int, card: float) -> Setting:
@@ -68,7 +69,7 @@ def finder_tiles(rng: Generator, sources: Sources, count: int) -> list[tuple[np.
             rng.uniform(*np.log((30, 48) if chance < 0.6 else (13, 90) if chance < 0.97 else (130, 400)))
         )
         if sources.real and chance < 0.97 and rng.random() < 0.12:
-            tiles.append(_real_tile(rng, sources.real[rng.integers(len(sources.real))], card))
+            tiles.append(_real_tile(rng, pick(rng, sources.real), card))
             continue
         cards = 0 if rng.random() < 0.04 else int(np.clip((TILE / card) ** 2 * rng.uniform(0.25, 0.8), 1, 28))
         printing = printings[rng.integers(3)] if card < _LARGEST_CARD else sources.printing(rng, 200)
@@ -107,7 +108,7 @@ def namer_crops(rng: Generator, sources: Sources, count: int) -> list[tuple[np.n
     """Crops with their codes, cut as loosely as the finder's boxes are."""
     crops: list[tuple[np.ndarray, str]] = []
     for _ in range(count // 10 if sources.real else 0):
-        photo = sources.real[rng.integers(len(sources.real))]
+        photo = pick(rng, sources.real)
         index = rng.integers(len(photo.cards))
         crops.append(
             (_relit(rng, _loose_crop(rng, photo.pixels, photo.boxes[index]), 60), photo.cards[index])

@@ -23,7 +23,7 @@ class Schedule:
     seed: int
 
     def rate_at(self, step: int) -> float:
-        """Level, then falling over the last 40 %. A run can thus be made longer at any time before the fall."""
+        """Level, then falling over the last 40 %. Until the fall, a run can still be made longer."""
         fall = min(1.0, (self.steps - step) / (0.4 * self.steps))
         return self.rate * min(1.0, (step + 1) / _WARM_UP_STEPS) * (0.01 + 0.99 * (1 - math.sqrt(1 - fall)))
 

@@ -12,9 +12,10 @@ def corners_of(x: float, y: float, width: float, height: float, angle: float) ->
     """Corners clockwise, starting along a short side. `angle` is in radians."""
     if width > height:
         width, height, angle = height, width, angle + np.pi / 2
+    centre = np.array([x, y])
     across = np.array([np.cos(angle), np.sin(angle)]) * width / 2
     down = np.array([-np.sin(angle), np.cos(angle)]) * height / 2
-    return (np.array([-across - down, across - down, across + down, down - across]) + (x, y)).astype(
+    return (np.array([-across - down, across - down, across + down, down - across]) + centre).astype(
         np.float32
     )
 

@@ -13,7 +13,7 @@ from scorer.vision.detections import Alternative, Corners, FoundCard
 
 SURE = 0.9  # the chance of scoring as named, from which a card needs no look
 CLEAR = 0.9  # a reading so likely is never changed without a word
-# Keeping a name that the deck has run out of is as unlikely as this. It happens: piles get into each other's photos.
+# The chance of a copy more than the deck has. It happens: piles get into each other's photos.
 _EXTRA_COPY = 0.002
 _MOST_ALTERNATIVES = 5
 _NEGLIGIBLE = 1e-4
@@ -26,7 +26,7 @@ def scoring_class(code: str) -> str:
 
 
 def found_card(chances: Mapping[str, float], corners: Corners, name: str | None = None) -> FoundCard:
-    """A card from its chances. What they lack of 1 is the chance that it is none of them, or no card at all."""
+    """A card from its chances. What they lack of 1 is the chance of something else, or of no card."""
     ranked = sorted(chances, key=lambda code: -chances[code])
     name = name or ranked[0]
     if name in JOKERS and chances.get(name, 0) < SURE and "joker-2" in chances:
@@ -71,24 +71,16 @@ def fit_to_deck(cards: Sequence[FoundCard], taken: Iterable[str] = ()) -> Fit:
         for row, index in enumerate(contested):
             fitted[index] = _refitted(cards[index], seating.names[row], seating.weights(row))
     clashes = {}
-    for code in {card.card for card in cards} - set(JOKERS):
-        claims = [i for i in free if cards[i].card == code and cards[i].confidence >= CLEAR]
-        holders = [i for i in free if fitted[i].card == code]
-        if max(len(claims), len(holders)) > max(left[code], 0):
-            clashes[code] = sorted({*claims, *holders})
-    for code, indices in clashes.items():
+    for code in sorted({card.card for card in cards}):
+        holders = {i for i in free if fitted[i].card == code}
+        claims = {i for i in free if cards[i].card == code and cards[i].confidence >= CLEAR}
         # Where only the month of a plain pi was changed, the score stands, and nobody need look.
-        if all(scoring_class(fitted[i].card) == "pi" and fitted[i].sure for i in indices) and _fits(
-            code, fitted, free, left
-        ):
-            indices.clear()
-        for index in indices:
-            fitted[index] = doubted(fitted[index])
-    return Fit(tuple(fitted), {code: indices for code, indices in sorted(clashes.items()) if indices})
-
-
-def _fits(code: str, cards: Sequence[FoundCard], free: Sequence[int], left: Mapping[str, int]) -> bool:
-    return sum(cards[index].card == code for index in free) <= left[code]
+        renamed = {i for i in claims if scoring_class(fitted[i].card) != scoring_class(code)}
+        if renamed or len(holders) > max(left[code], 0):
+            clashes[code] = sorted(holders | renamed)
+    for index in {index for indices in clashes.values() for index in indices}:
+        fitted[index] = doubted(fitted[index])
+    return Fit(tuple(fitted), clashes)
 
 
 def doubted(card: FoundCard) -> FoundCard:

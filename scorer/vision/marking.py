@@ -9,7 +9,7 @@ _SURE, _UNSURE, _WARNING = (60, 230, 120), (255, 200, 0), (255, 80, 255)
 
 
 def marked(pixels: np.ndarray, detection: Detection) -> np.ndarray:
-    """A copy of the RGB `pixels`, of any size, with each card outlined and named. An unsure name ends in "?"."""
+    """A copy of the RGB `pixels`, of any size, with each card outlined and named, and "?" if unsure."""
     picture = pixels.copy()
     scale = np.array(picture.shape[1::-1]) / (detection.width, detection.height)
     stroke = max(1, round(max(picture.shape) / 600))
@@ -28,7 +28,7 @@ def marked(pixels: np.ndarray, detection: Detection) -> np.ndarray:
         (width, height), below = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, size, stroke // 2 + 1)
         # Names step up and down, so that those of overlapped cards do not cover each other.
         x, y = (
-            (box.mean(axis=0) + (-width / 2, (number % 3 - 1) * height * 1.8 + height / 2))
+            (box.mean(axis=0) + np.array([-width / 2, (number % 3 - 1) * height * 1.8 + height / 2]))
             .astype(int)
             .tolist()
         )

@@ -18,7 +18,7 @@ Place = tuple[int, int]  # a photo of the pile, and a card of that photo
 
 @dataclass(frozen=True)
 class PileCard:
-    """`repeats` are other sightings of this card. `maybe_repeat` is a card that this one may be a sighting of."""
+    """`repeats` are other sightings of this card. `maybe_repeat` may be one too: ask the player."""
 
     found: FoundCard
     photo: int

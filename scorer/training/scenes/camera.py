@@ -38,7 +38,7 @@ def glare(rng: Generator, picture: np.ndarray, on_cards: np.ndarray, card: float
     """Lamps mirrored in the plastic: strong on cards, weak on cloth."""
     height, width = picture.shape[:2]
     y, x = np.mgrid[0:64, 0:64].astype(np.float32) / 64
-    veil = np.zeros((64, 64), np.float32)
+    veil: np.ndarray = np.zeros((64, 64), np.float32)
     for _ in range(rng.integers(1, 4)):
         across, down = card * rng.uniform(0.2, 2, 2)
         far = ((x - rng.uniform(0.15, 0.85)) * width / across) ** 2 + (

@@ -38,7 +38,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class Scene:
-    """`boxes` outline the showing part of each face-up card, and `showing` is that part's share of the card."""
+    """`boxes` outline what shows of each face-up card, and `showing` is that part's share of the card."""
 
     pixels: np.ndarray
     cards: list[str]

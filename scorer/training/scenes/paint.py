@@ -1,11 +1,19 @@
 """Random colours, fields and doodles that the other scene modules draw with."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+T = TypeVar("T")
 Colour = tuple[int, int, int]
 _INKS = ((215, 25, 25), (15, 15, 15), (245, 245, 240), (245, 200, 20), (30, 70, 200), (30, 130, 70))
+
+
+def pick(rng: Generator, choices: Sequence[T]) -> T:
+    return choices[int(rng.integers(len(choices)))]
 
 
 def near(rng: Generator, colour: Colour, spread: float = 18) -> Colour:
@@ -18,7 +26,7 @@ def any_colour(rng: Generator) -> Colour:
 
 
 def one_of(rng: Generator, colours: tuple[Colour, ...], spread: float = 18) -> Colour:
-    return near(rng, colours[rng.integers(len(colours))], spread)
+    return near(rng, pick(rng, colours), spread)
 
 
 def ink(rng: Generator) -> Colour:
@@ -59,7 +67,7 @@ def doodle(rng: Generator, picture: np.ndarray, count: int, size: float, colours
     """Scatter blobs, flowers, strokes and lettering of about `size` pixels."""
     height, width = picture.shape[:2]
     for _ in range(count):
-        colour = colours[rng.integers(len(colours))]
+        colour = pick(rng, colours)
         x, y = int(rng.integers(width)), int(rng.integers(height))
         reach = max(2, int(size * rng.uniform(0.2, 1)))
         shape = rng.integers(6)
@@ -71,7 +79,7 @@ def doodle(rng: Generator, picture: np.ndarray, count: int, size: float, colours
                 petal = (int(x + np.cos(turn) * reach / 2), int(y + np.sin(turn) * reach / 2))
                 cv2.circle(picture, petal, reach // 3 + 1, colour, -1, cv2.LINE_AA)
         elif shape == 2:
-            points = (rng.normal(0, reach, (rng.integers(3, 6), 2)) + (x, y)).astype(np.int32)
+            points = rng.normal((x, y), reach, (rng.integers(3, 6), 2)).astype(np.int32)
             cv2.fillPoly(picture, [points], colour, cv2.LINE_AA)
         elif shape == 3:
             write(rng, picture, (x - reach, y), reach, colour)

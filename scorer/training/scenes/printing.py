@@ -132,7 +132,7 @@ def _rounded(width: int, height: int, inset: int, radius: int) -> np.ndarray:
 def _ink_tables(rng: Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Look-up tables for hue, for darkening by hue, and for the black and white of the paper.
 
-    Reds stay red, since they tell a ribbon or a ssangpi from its twin. Makers differ most in blues and greens.
+    Reds stay red, since they tell a ribbon or a ssangpi from its twin. Blues and greens vary most.
     """
     hue = np.arange(256)
     red, blue = rng.normal(0, 2.5), rng.normal(0, 12)

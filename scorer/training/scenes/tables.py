@@ -30,7 +30,7 @@ def table(
     """An empty table, for cards that are `card` pixels wide."""
     surface = surface or str(rng.choice(SURFACES, p=_SURFACE_SHARES))
     if surface == "photo" and photos:
-        return _from_photo(rng, width, height, photos[rng.integers(len(photos))])
+        return _from_photo(rng, width, height, paint.pick(rng, photos))
     colours = {"red": _REDS, "wood": _WOODS}.get(surface, _CLOTHS + _REDS[:1])
     picture = paint.filled(width, height, paint.one_of(rng, colours, 14))
     inks = [paint.ink(rng) for _ in range(rng.integers(1, 5))]
@@ -60,7 +60,7 @@ def _from_photo(rng: Generator, width: int, height: int, photo: np.ndarray) -> n
 def _turned(rng: Generator, picture: np.ndarray, width: int, height: int, scale: float) -> np.ndarray:
     centre = rng.uniform(0.2, 0.8, 2) * picture.shape[1::-1]
     warp = cv2.getRotationMatrix2D(tuple(centre), rng.uniform(0, 360), scale)
-    warp[:, 2] += (width / 2, height / 2) - centre
+    warp[:, 2] = warp[:, 2] + (width / 2, height / 2) - centre
     return cv2.warpAffine(picture, warp, (width, height), borderMode=cv2.BORDER_REFLECT)
 
 

@@ -1,0 +1,107 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from scorer.problems import Refusal
+from scorer.training.data import read_deck, read_labels, read_material
+from scorer.training.examples import Sources, finder_tiles
+from scorer.training.scenes.composer import Setting, compose
+from scorer.training.scenes.printing import Printing
+from scorer.training.validation import CONDITIONS, write_validation_sets
+from scorer.vision.boxes import corners_of, rectangle_of, sides
+from scorer.vision.namer import CLASSES
+from scorer.vision.reader import Reader
+from tests.support.needs import CHECKOUT, need_train_extra
+
+DECK = CHECKOUT / "tests" / "data" / "deck"
+
+
+def scene(layout, count=6):
+    rng = np.random.default_rng(0)
+    printing = Printing(rng, read_deck(DECK), 120, vary=False)
+    return compose(rng, [printing.face(index) for index in range(count)], Setting(640, 480, layout), [])
+
+
+@pytest.fixture
+def data(tmp_path):
+    """Two decks, and one photo with oriented boxes."""
+    for name in ("first", "second"):
+        shutil.copytree(DECK, tmp_path / "data" / "decks" / name)
+    folder, pile = tmp_path / "data" / "photos", scene("spread")
+    folder.mkdir()
+    Image.fromarray(pile.pixels).save(folder / "pile.jpg")
+    corners = (pile.boxes / (640, 480)).tolist()
+    boxes = [{"card": card, "corners": box} for card, box in zip(pile.cards, corners, strict=True)]
+    (folder / "labels.jsonl").write_text(
+        json.dumps({"photo": "pile.jpg", "cards": pile.cards, "boxes": boxes})
+    )
+    return tmp_path / "data"
+
+
+def test_a_rectangle_survives_its_corners():
+    assert rectangle_of(corners_of(50, 60, 20, 30, 0.4)) == pytest.approx((50, 60, 20, 30, 0.4), abs=1e-4)
+
+
+def test_boxes_hold_only_what_shows():
+    tight, spread = scene("tight"), scene("spread")
+    short, long = sides(tight.boxes)
+    assert tight.showing.min() < 0.6 < 0.9 < spread.showing.min()
+    assert short / long == pytest.approx(tight.showing / 1.56, abs=0.1)
+
+
+def test_examples_follow_the_seed():
+    sources = Sources([read_deck(DECK)], [])
+    first, again, other = (finder_tiles(np.random.default_rng(seed), sources, 1)[0][0] for seed in (1, 1, 2))
+    assert (first == again).all()
+    assert (first != other).any()
+
+
+def test_the_held_out_deck_is_for_validation_only(data):
+    assert list(read_material(data, "second").decks) == ["first"]
+    assert list(read_material(data, "second", validation=True).decks) == ["second"]
+    with pytest.raises(Refusal, match="first, second"):
+        read_material(data, "third")
+
+
+def test_a_validation_set_is_written_for_each_condition(data, tmp_path):
+    write_validation_sets(read_material(data, "second", validation=True), tmp_path / "sets", count=1, seed=0)
+    counts = {name: len(read_labels(tmp_path / "sets" / name)[0].cards) for name in CONDITIONS}
+    assert (counts.pop("no-cards"), counts.pop("one-card")) == (0, 1)
+    assert min(counts.values()) >= 6
+
+
+def test_a_tiny_training_exports_models_that_run(data, tmp_path, run_scorer):
+    need_train_extra()
+    steps = ("--finder-steps", 3, "--namer-steps", 2)
+    done = run_scorer("train", data, "--work", tmp_path / "work", "--from-scratch", *steps)
+    assert done.returncode == 0, done.stderr
+    assert "finder: step 3 of 3" in done.stdout
+    reader = Reader(tmp_path / "work" / "models")
+    naming = reader.namer.name(np.array([scene("spread").pixels[:96, :64]] * 3))
+    assert naming.chances.shape == (3, len(CLASSES))
+    assert naming.chances.sum(axis=1) == pytest.approx(1, abs=1e-4)
+    assert reader.sight(scene("spread").pixels).corners.shape[1:] == (4, 2)
+
+
+def test_a_resumed_run_equals_an_unbroken_one(tmp_path):
+    need_train_extra()
+    import torch
+
+    from scorer.training.loop import Schedule, fit
+
+    def run(file, until=None):
+        torch.manual_seed(0)
+        model = torch.nn.Linear(3, 1)
+
+        def loss_of(rng):
+            return model(torch.from_numpy(rng.random(3, np.float32))).square().sum()
+
+        fit(model, loss_of, Schedule(10, 1.0, seed=0), tmp_path / file, until)
+        return model.weight
+
+    halfway = run("broken.pt", until=5)
+    assert not torch.equal(halfway, run("whole.pt"))
+    assert torch.equal(run("broken.pt"), run("whole.pt"))
