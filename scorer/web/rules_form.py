@@ -45,7 +45,11 @@ def rules_summary(rules: Any) -> str:
     """The preset's title, and how many rules differ from it."""
     overrides = _overrides(rules)
     title = describe_rules(gettext)["preset_titles"][overrides.pop("preset")]
-    return gettext("{preset}, {count} changed").format(preset=title, count=len(overrides)) if overrides else title
+    return (
+        gettext("{preset}, {count} changed").format(preset=title, count=len(overrides))
+        if overrides
+        else title
+    )
 
 
 def _overrides(rules: Any) -> dict[str, Any]:

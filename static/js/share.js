@@ -47,7 +47,6 @@ document.addEventListener("click", async (event) => {
   if (outcome === "copied" && button.dataset.copied) announce(button, button.dataset.copied);
   if (outcome === "failed") {
     source.hidden = false;
-    source.classList.add("shown");
     source.closest("details")?.setAttribute("open", "");
     getSelection().selectAllChildren(source);
   }
