@@ -75,8 +75,7 @@ def _report(refusal: Refusal, args: argparse.Namespace) -> int:
     if getattr(args, "json", False):
         commands.print_json(refusal.to_json(args.translate))
     else:
-        for problem in refusal.problems:
-            print(commands.printable(f"{problem.code}: {problem.message(args.translate)}"), file=sys.stderr)
+        commands.print_problems(refusal, args.translate)
     return REFUSED
 
 

@@ -11,11 +11,14 @@ PHOTOS_WAITING = 64
 
 JSON_BYTES = 1 * MEGABYTE  # a round, or any other request without files
 JSON_DEPTH = 32
-IMPORT_BYTES = 50 * MEGABYTE  # an exported game or deck
+IMPORT_BYTES = 50 * MEGABYTE  # an exported game
 
 NAME_LENGTH = 40  # characters, for a player or a deck
 NOTE_LENGTH = 200
 TAUGHT_DECKS = 100
+TEACHING_PHOTOS = 8  # that share one deck's rows
+DECK_BYTES = 5 * MEGABYTE  # an exported deck
+KEPT_PHOTOS = 5_000  # checked photos, where the host keeps them
 
 CONNECTIONS = 2_000  # past this, the one that has been idle longest is closed
 IDLE_SECONDS = 30

@@ -6,25 +6,28 @@
 import argparse
 import json
 import os
-import re
+import sys
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path
 
-from scorer.problems import N_, Problem, Refusal
-
-# What a terminal would obey or choke on: control codes, text-direction overrides, lone surrogates.
-_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from scorer import terminal
+from scorer.problems import N_, Problem, Refusal, Translate
 
 
 def printable(text: str) -> str:
-    """Spell out control characters, so that a name cannot steer the terminal. Line feeds stay."""
-    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    """`text` made safe for a terminal, line by line."""
+    return "\n".join(map(terminal.printable, text.split("\n")))
 
 
 def print_json(value: Any) -> None:
     print(printable(json.dumps(value, ensure_ascii=False)), flush=True)
+
+
+def print_problems(refusal: Refusal, translate: Translate) -> None:
+    for problem in refusal.problems:
+        print(terminal.printable(f"{problem.code}: {problem.message(translate)}"), file=sys.stderr)
 
 
 def add_data_option(parser: argparse.ArgumentParser) -> None:

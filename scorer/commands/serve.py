@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from scorer.commands import add_data_option, data_folder
+from scorer.commands import add_data_option, data_folder, print_problems
 from scorer.problems import N_, Problem, Refusal
 
 if TYPE_CHECKING:
@@ -64,6 +64,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         with suppress(KeyboardInterrupt):
             answering.start()
+            _warm_up(args, folder)
             _announce(args, server.port, folder)
             while answering.is_alive():
                 time.sleep(0.5)  # on Windows, Ctrl-C cannot interrupt a join
@@ -87,6 +88,18 @@ def _certificate(args: argparse.Namespace, folder: Path) -> "Certificate | None"
     if args.key:
         raise Refusal(Problem("bad-certificate", N_("--key needs its certificate too: add --cert FILE.")))
     return None if args.http else OwnCertificate(folder, [args.host, *args.name])
+
+
+def _warm_up(args: argparse.Namespace, folder: Path) -> None:
+    """Open the games and the models now. Trouble with either is told, and the rest of the app still works."""
+    from scorer.ledger import Ledger
+    from scorer.vision.reader import shipped_reader
+
+    for prepare in (lambda: Ledger(folder).prepare(), shipped_reader):
+        try:
+            prepare()
+        except Refusal as refusal:
+            print_problems(refusal, args.translate)
 
 
 def _announce(args: argparse.Namespace, port: int, folder: Path) -> None:

@@ -1,12 +1,11 @@
 """Reads request bodies within the limits."""
 
-import json
 from typing import Any
 
-from flask import Flask, request
+from flask import Flask, abort, request
 
 from scorer import limits
-from scorer.problems import N_, Problem, Refusal
+from scorer.json_input import decode_json
 
 FORM_FIELDS = 2_000
 
@@ -27,7 +26,7 @@ def _make_room_for_files() -> None:
 
 def json_body(limit: int = limits.JSON_BYTES) -> Any:
     request.max_content_length = limit
-    try:
-        return json.loads(request.get_data())
-    except (ValueError, RecursionError) as error:
-        raise Refusal(Problem("bad-json", N_("This is not JSON: {reason}"), {"reason": error})) from error
+    data = request.get_data()
+    if request.content_length is None and len(data) == limit:  # of unstated length, and cut off here
+        abort(413)
+    return decode_json(data, limit)

@@ -1,5 +1,7 @@
 """Turns every failure into a coded, translated answer: JSON for the API, a page for people."""
 
+import errno
+
 from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
 from flask_babel import gettext
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
@@ -13,6 +15,7 @@ _HTTP_PROBLEMS = {
     404: Problem("not-found", N_("There is nothing at this address. Check the link.")),
     405: Problem("wrong-method", N_("This address does not take that kind of request.")),
     500: Problem("server-error", N_("Something went wrong in the scorer. Try again.")),
+    507: Problem("disk-full", N_("The disk of the scorer's computer is full. Free some space there.")),
 }
 _BAD_REQUEST = Problem("bad-request", N_("The request was incomplete or malformed. Try again."))
 
@@ -34,6 +37,8 @@ def install(app: Flask) -> None:
 
 def _answer_http_error(error: HTTPException) -> Response:
     status = error.code or 500
+    if getattr(getattr(error, "original_exception", None), "errno", None) == errno.ENOSPC:
+        status = 507
     problem = _too_large() if status == 413 else _HTTP_PROBLEMS.get(status, _BAD_REQUEST)
     response = _answer(Refusal(problem), status)
     if isinstance(error, MethodNotAllowed):

@@ -38,7 +38,8 @@ def _refuse_unknown_host() -> None:
     """A site that points its own name at this machine would otherwise count as the same origin."""
     if current_app.config["BEHIND_PROXY"] or request.endpoint == "static":
         return
-    name = (_split(f"//{request.host}")[0] or "").rstrip(".")
+    # Not `request.host`, which is empty for a name that Werkzeug finds odd.
+    name = (_split("//" + request.headers.get("Host", ""))[0] or "").rstrip(".")
     known = (*HOME_NAMES, *current_app.config["HOST_NAMES"])
     if "." not in name or _is_address(name) or any(fnmatchcase(name, other.lower()) for other in known):
         return

@@ -11,12 +11,13 @@ from scorer import limits
 from scorer.problems import N_, Problem, Refusal
 from scorer.vision.detections import Detection
 from scorer.vision.photo import Photo, open_photo
+from scorer.vision.reader import shipped_reader
 from scorer.web.errors import answer_with
 
 FILE_NAME_LENGTH = 120
 
 answer_with(503, "busy")
-answer_with(413, "photo-too-large")
+answer_with(413, "photo-too-large", "too-many-pixels", "photo-too-complex")
 
 _places = threading.Semaphore(limits.PHOTOS_AT_ONCE + limits.PHOTOS_WAITING)
 _readers = threading.Semaphore(limits.PHOTOS_AT_ONCE)
@@ -48,8 +49,10 @@ def upload_name(file: FileStorage) -> str:
 
 
 def read_upload(file: FileStorage, deck_name: str | None = None) -> tuple[Photo, Detection]:
-    from scorer.vision.reader import shipped_reader
-
+    if deck_name:
+        raise Refusal(
+            Problem("unknown-deck", N_("No deck named “{name}” has been taught."), {"name": deck_name})
+        )
     with photo_turn():
         photo = open_photo(file.stream, upload_name(file))
         return photo, shipped_reader().read(photo)

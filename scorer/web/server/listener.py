@@ -16,6 +16,7 @@ from cheroot import wsgi
 from cheroot.makefile import MakeFile
 from cheroot.server import HTTPConnection, HTTPRequest
 from flask import Flask
+from werkzeug.serving import DechunkedInput
 
 from scorer import limits
 from scorer.problems import N_, Problem, Refusal
@@ -47,9 +48,17 @@ class _Request(HTTPRequest):
 
     def send_headers(self) -> None:
         # Cheroot would first read the rest of a refused body, all of it into memory.
-        if getattr(self.rfile, "remaining", 0) or (self.chunked_read and not self.rfile.closed):
+        if getattr(self.rfile, "remaining", 0) or self.chunked_read:
             self.close_connection = self.conn.unread = True
         super().send_headers()
+
+
+class _Gateway(wsgi.Gateway_10):
+    def get_environ(self) -> dict[str, Any]:
+        environ = super().get_environ()
+        if self.req.chunked_read:  # Cheroot's own reader makes room for any size that a chunk claims
+            environ["wsgi.input"] = DechunkedInput(self.req.conn.rfile)
+        return environ
 
 
 class _Connection(HTTPConnection):
@@ -90,7 +99,6 @@ class Server(wsgi.Server):
     """`prepare()` takes the port, `serve()` answers, and `stop()` ends that from another thread."""
 
     ConnectionClass = _Connection
-    keep_alive_conn_limit = None
     max_request_header_size = HEADER_BYTES
     expiration_interval = 0.1  # how soon the accepting loop sees a stop
 
@@ -105,6 +113,7 @@ class Server(wsgi.Server):
         )
         own = isinstance(certificate, OwnCertificate)
         app.config.update(LISTENING_ON=host, SERVES_HTTPS=certificate is not None, OWN_CERTIFICATE=own)
+        self.gateway = _Gateway
         self.certificate = certificate
         self.most_connections = _allow_connections(limits.CONNECTIONS)
         self._open: set[_Connection] = set()
