@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from scorer.card_words import JOKER_NAMES, WORDS, Word, month_cards
@@ -23,6 +23,7 @@ _BETWEEN_CARDS = re.compile(r"[,;、/|+·\r\n]")
 _UNKNOWN = N_("“{name}” is not a card. Name a month and a kind, such as 8-gwang or 3-pi.")
 _MISSPELT = N_("“{name}” is not a card. Did you mean {likely}?")
 _AMBIGUOUS = N_("“{name}” could be more than one card: {likely}. Say which.")
+_COUNT_OR_MONTH = N_("“{name}” could be a card or a count. Write {likely} for the card, or give counts.")
 _IMPOSSIBLE = N_("The deck has no “{name}”. Did you mean {likely}?")
 _JAPANESE = N_(
     "The deck has no “{name}”: in Korean order 11 is paulownia and 12 is rain, and a Japanese deck swaps "
@@ -70,13 +71,19 @@ def _split_at_spaces(piece: str) -> list[str]:
 
 def _likeliest_names(tokens: list[str]) -> Iterator[str]:
     """Cut a piece that holds a wrong name, so that the refusal quotes that name alone."""
-    start = 0
-    while start < len(tokens):
-        ends = range(min(len(tokens), start + _MOST_WORDS_IN_A_NAME), start, -1)
-        names = {" ".join(tokens[start:end]): end for end in ends}
-        name = next(filter(_card_named, names), None) or next(filter(_words, names), tokens[start])
-        yield name
-        start = names[name]
+    while tokens:
+        length = _name_length(tokens, _card_named)
+        if not length:
+            later = range(1, _MOST_WORDS_IN_A_NAME)
+            next_card = next((at for at in later if _name_length(tokens[at:], _card_named)), len(tokens))
+            length = _name_length(tokens[:next_card], _words) or 1
+        yield " ".join(tokens[:length])
+        tokens = tokens[length:]
+
+
+def _name_length(tokens: list[str], understood: Callable[[str], object]) -> int:
+    lengths = range(min(len(tokens), _MOST_WORDS_IN_A_NAME), 0, -1)
+    return next((length for length in lengths if understood(" ".join(tokens[:length]))), 0)
 
 
 def _squashed(name: str) -> str:
@@ -122,8 +129,14 @@ def _card_named(name: str) -> str | None:
 def _look_up(name: str) -> str | None:
     if joker := JOKER_NAMES.get(re.sub(r"(?<=\d)(pi|피)$", "", _squashed(name))):
         return joker
-    cards = _fitting(_words(name))
-    return next(iter(cards)) if len(cards) == 1 else None
+    words = _words(name)
+    cards = _fitting(words)
+    return min(cards) if len(cards) == 1 and not _like_a_count(name, words) else None
+
+
+def _like_a_count(name: str, words: tuple[Word, ...]) -> bool:
+    """People say "pi 5" for five pi."""
+    return [word.role for word in words] == ["kind", "month"] and _squashed(name)[-1].isdigit()
 
 
 def _in_japanese_order(words: tuple[Word, ...]) -> frozenset[str]:
@@ -136,7 +149,8 @@ def _in_japanese_order(words: tuple[Word, ...]) -> frozenset[str]:
 def _why_not(name: str) -> Problem:
     words = _words(" ".join(name.split()))
     if cards := _fitting(words):
-        return _problem("ambiguous-card", _AMBIGUOUS, name, cards)
+        template = _COUNT_OR_MONTH if _like_a_count(name, words) else _AMBIGUOUS
+        return _problem("ambiguous-card", template, name, cards)
     if cards := _in_japanese_order(words):
         also = {"12-ssangpi"} if cards == {"11-pi"} else set()  # "12-pi" may be rain's only pi as well
         return _problem("unknown-card", _JAPANESE, name, cards | also)
@@ -163,7 +177,11 @@ def _spelt_alike(name: str) -> list[str]:
     typed = unicodedata.normalize("NFD", _squashed(name[:_LONGEST_NAME]))
     names = _usual_names()
     candidates = [known for known in names if known[:1] == typed[:1]]
-    likely = [names[match] for match in difflib.get_close_matches(typed, candidates, n=3, cutoff=0.7)]
+    close = difflib.get_close_matches(typed, candidates, n=5, cutoff=0.7)
+    likeness = [difflib.SequenceMatcher(None, match, typed).ratio() for match in close]
+    likely = [
+        names[match] for match, ratio in zip(close, likeness, strict=True) if ratio > likeness[0] - 0.05
+    ]
     number = re.match(r"\d+", typed)
     in_month = [code for code in likely if number and month_of(code) == int(number[0])]
     return in_month or likely

@@ -31,6 +31,7 @@ _PLAYER_FLAGS = {
     "cup": ("yul|pi", "how the cup counts (default: whichever is better for them)"),
     "bridge": ("yul|pi", "likewise, where the rules allow it"),
 }
+_EMPTY_WITH_CARDS = N_("A player cannot have both --empty and --cards.")
 _NO_PLAYER_YET = N_("--{flag} describes a player, so it must come after a --player.")
 
 
@@ -75,8 +76,10 @@ def _describe_player(player: dict[str, Any], flag: str, value: str) -> None:
     from scorer.rules.hands import SETS
 
     if flag == "empty":
-        _set_once(player, "cards", [])
+        _set_once(player, "cards", ())
     elif flag == "cards":
+        if player.get("cards") == ():
+            raise Refusal(Problem("bad-flags", _EMPTY_WITH_CARDS))
         if names := split_cards(value):
             player.setdefault("cards", []).extend(names)
     elif flag == "photo":

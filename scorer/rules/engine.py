@@ -45,7 +45,9 @@ def all_problems(examined: Examined) -> list[Problem]:
     if examined.round is None or not examined.payable:
         return list(examined.problems)
     given = examined.faulty | {player.name for player in examined.round.players if player.photos}
-    asked = [question for question in questions(examined.round) if question.player not in given]
+    # The order of the calls may be among the faults. It decides who pays, not which piles are needed.
+    round = examined.round.model_copy(update={"go_order": [loser.name for loser in examined.round.losers]})
+    asked = [question for question in questions(round) if question.player not in given]
     return [*examined.problems, *piles_needed(asked)]
 
 

@@ -1,6 +1,6 @@
 """From JSON as people type it to a Round, with all of its problems at once."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from scorer.problems import N_, Problem, Refusal
 from scorer.rules.deck_checks import deck_problems
 from scorer.rules.fields import BadValue, Reading, inside, missing, name_key
 from scorer.rules.hands import SETS
-from scorer.rules.presets import read_rules
+from scorer.rules.presets import RULES, read_rules
 from scorer.rules.round import Answers, Counts, Player, Round
 from scorer.rules.round_checks import call_problems, ending_problems, player_problems, seat_problems
 from scorer.terminal import UNPRINTABLE
@@ -72,23 +72,24 @@ def _check(reading: Reading, round: Round, players: dict[str, Player]) -> Examin
     wrong = {problem.details["field"] for problem in reading.problems}
     faulty = frozenset(player.name for place, player in players.items() if reading.found_fault_in(place))
     seated = not any(field == "players" or field.endswith(".name") or _is_player(field) for field in wrong)
-    ruled = not reading.found_fault_in("rules")
-    ended = not reading.found_fault_in("ending", "winner", "mode")
+    ended = not wrong & {"ending", "winner", "mode"}
+    unread = _unread_rules(wrong)
 
     table = list(seat_problems(round)) if seated else []
     if seated and ended:
-        table += ending_problems(round, ruled)
-    payable = seated and ruled and ended and not table
-    if (
-        payable
-        and not reading.found_fault_in("go_order")
-        and not any(field.endswith(".go") for field in wrong)
-    ):
-        table += call_problems(round)
-    piles = list(deck_problems(round))
+        table += ending_problems(round, unread)
+    known = seated and ended and not table
+    if known and not any(field.endswith(".go") or field.startswith("go_order") for field in wrong):
+        table += call_problems(round, unread)
     for place, player in players.items():
-        reading.note(player_problems(round, player, ruled), place)
-    return Examined(round, (*reading.problems, *table, *piles), payable and not table, faulty)
+        reading.note(player_problems(round, player, unread), place)
+    return Examined(round, (*reading.problems, *table, *deck_problems(round)), known and not unread, faulty)
+
+
+def _unread_rules(wrong: set[str]) -> Collection[str]:
+    """The rules whose values are not known. A wrong preset or a misspelt key may be about any of them."""
+    keys = {field.removeprefix("rules.") for field in wrong if field.startswith("rules")}
+    return keys if all(key in RULES for key in keys) else RULES
 
 
 def _is_player(field: str) -> bool:

@@ -1,6 +1,6 @@
 """Whether the players, the ending and the calls of a round agree with each other and with its rules."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from scorer.problems import N_, Problem
@@ -36,7 +36,7 @@ def seat_problems(round: Round) -> Iterator[Problem]:
         seen.add(name_key(player.name))
 
 
-def ending_problems(round: Round, rules_are_sound: bool) -> Iterator[Problem]:
+def ending_problems(round: Round, unread_rules: Collection[str]) -> Iterator[Problem]:
     names = [player.name for player in round.players]
     players = ", ".join(names)
     if round.ending in ENDINGS_WITHOUT_WINNER:
@@ -52,13 +52,12 @@ def ending_problems(round: Round, rules_are_sound: bool) -> Iterator[Problem]:
             if name is not None and name not in names:
                 yield _problem("unknown-player", _UNKNOWN_PLAYER, field, name=name, players=players)
 
-    if rules_are_sound and round.ending in ("president", "three-ppeok"):
-        pair = round.ending.replace("-", "_")
-        if not round.rule(pair):
-            rule = f"{pair}_two" if len(names) == 2 else f"{pair}_three"
+    if round.ending in ("president", "three-ppeok"):
+        rule = round.ending.replace("-", "_") + ("_two" if len(names) == 2 else "_three")
+        if rule not in unread_rules and not getattr(round.rules, rule):
             yield _problem("ending-off", _ENDING_OFF, "ending", rule=rule)
     if round.dokbak is not None:
-        if rules_are_sound and not round.rules.dokbak:
+        if "dokbak" not in unread_rules and not round.rules.dokbak:
             yield _problem("dokbak-off", _DOKBAK_OFF, "dokbak")
         if len(names) != 3 or round.mode != "chips" or round.winner in (None, round.dokbak):
             yield _problem("bad-dokbak", _BAD_DOKBAK, "dokbak")
@@ -75,9 +74,9 @@ def needs_go_order(round: Round) -> bool:
     )
 
 
-def call_problems(round: Round) -> Iterator[Problem]:
+def call_problems(round: Round, unread_rules: Collection[str] = ()) -> Iterator[Problem]:
     if not round.go_order:
-        if needs_go_order(round):
+        if needs_go_order(round) and {"two_callers", "go_bak_three"}.isdisjoint(unread_rules):
             first, second = (loser.name for loser in round.losers)
             yield _problem("go-order-needed", _ORDER_NEEDED, "go_order", first=first, second=second)
         return
@@ -90,9 +89,9 @@ def call_problems(round: Round) -> Iterator[Problem]:
             )
 
 
-def player_problems(round: Round, player: Player, rules_are_sound: bool) -> Iterator[Problem]:
+def player_problems(round: Round, player: Player, unread_rules: Collection[str]) -> Iterator[Problem]:
     name = {"name": player.name}
-    if rules_are_sound and player.cup == "pi" and round.rules.cup == "yul":
+    if player.cup == "pi" and round.rules.cup == "yul" and "cup" not in unread_rules:
         yield Problem("reading-forbidden", _CUP_IS_YUL, name)
-    if rules_are_sound and player.bridge == "pi" and round.rules.bridge == "yul":
+    if player.bridge == "pi" and round.rules.bridge == "yul" and "bridge" not in unread_rules:
         yield Problem("reading-forbidden", _BRIDGE_IS_YUL, name)
