@@ -1,7 +1,7 @@
 """The deck and its codes. Months are in Korean order: 11 is paulownia, 12 is rain."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 _KINDS_BY_MONTH = (
     "gwang tti pi pi",
@@ -36,20 +36,15 @@ BRIDGE = "5-yul"
 _PI_VALUES = {"pi": 1, "ssangpi": 2, "2": 2, "3": 3}
 _PI_VALUE = {code: _PI_VALUES.get(code.partition("-")[2], 0) for code in CODES}
 _KIND = {code: "pi" if _PI_VALUE[code] else code.partition("-")[2] for code in CODES}
-_PLACE = {code: (KINDS.index(_KIND[code]), place) for place, code in enumerate(CODES)}
+_PLACE = {code: place for place, code in enumerate(sorted(CODES, key=lambda code: KINDS.index(_KIND[code])))}
 
-
-def kind_of(code: str) -> str:
-    """The row of a pile that a card lies in. Ssangpi and jokers lie with the pi."""
-    return _KIND[code]
+# Bare look-ups, since scoring calls them for every card. Ssangpi and jokers are of the kind pi.
+kind_of: Callable[[str], str] = _KIND.__getitem__
+pi_value: Callable[[str], int] = _PI_VALUE.__getitem__
 
 
 def month_of(code: str) -> int | None:
     return None if code in JOKERS else int(code.partition("-")[0])
-
-
-def pi_value(code: str) -> int:
-    return _PI_VALUE[code]
 
 
 def sort_cards(codes: Iterable[str]) -> tuple[str, ...]:

@@ -50,7 +50,7 @@ def has_a_round_a_line(lines: Iterator[bytes]) -> tuple[bool, Iterator[bytes]]:
         size += len(line)
         if len(filled) == 2 or size > JSON_BYTES:
             break
-    return len(filled) == 2 and _is_an_object(filled[0]), chain(seen, lines)
+    return len(filled) == 2 and any(map(_is_an_object, filled)), chain(seen, lines)
 
 
 def _is_an_object(line: bytes) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from scorer.commands import print_json
+from scorer.commands._deck_option import add_deck_option, chosen_deck
 from scorer.commands._round_flags import add_round_flags, round_from_flags
 from scorer.problems import N_, Problem, Refusal
 from scorer.terminal import printable
@@ -27,12 +28,13 @@ _UNREADABLE = N_("{file} cannot be opened ({reason}).")
 
 def add_parser(subparsers: Any) -> None:
     summary = "score a round from its cards, counts or photos"
-    usage = "scorer score [--json] (FILE | FLAGS)"
+    usage = "scorer score [--json] [--deck NAME] (FILE | FLAGS)"
     parser = subparsers.add_parser("score", help=summary, description=summary, usage=usage, epilog=EXAMPLES)
     parser.add_argument(
         "file", nargs="?", metavar="FILE", help="a .json or .jsonl file, or - for standard input"
     )
     parser.add_argument("--json", action="store_true", help="print JSON instead of a receipt")
+    add_deck_option(parser)
     add_round_flags(parser)
     parser.set_defaults(run=run)
 
@@ -70,7 +72,7 @@ def _score_one(round: Any, folder: Path, args: argparse.Namespace) -> int:
     from scorer.photo_rounds import score_with_photos
     from scorer.rules import receipt_text
 
-    payout = score_with_photos(round, folder)
+    payout = score_with_photos(round, folder, chosen_deck(args))
     if args.json:
         print_json(payout.to_json(args.translate))
     else:
@@ -85,10 +87,11 @@ def _score_each(lines: Iterator[bytes], folder: Path, args: argparse.Namespace) 
     from scorer.round_files import numbered_rounds
     from scorer.rules.receipt import one_line_receipt
 
+    deck = chosen_deck(args)
     status, number = 0, 0
     for number, line in _with_progress(numbered_rounds(lines)):
         try:
-            payout = score_with_photos(decode_json(line), folder)
+            payout = score_with_photos(decode_json(line), folder, deck)
         except Refusal as refusal:
             status = 2
             if args.json:

@@ -20,6 +20,7 @@ from scorer.terminal import UNPRINTABLE, excerpt
 _WHOLE_NUMBER = re.compile(r"[+-]?(\d{1,18}|[1-9]\d{0,2}(,\d{3}){1,5})(\.0)?")
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCHES |= {"false": False, "no": False, "off": False, "0": False}
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff"))  # these come along with pasted text
 _MOST_KEYS = 100
 
 _NOT_WHOLE = N_("{field} must be a whole number from {least} to {most}, not {value}.")
@@ -129,7 +130,7 @@ def _read_name(value: Any) -> str:
     if type(value) is int and abs(value) < 10**NAME_LENGTH:
         value = str(value)
     if isinstance(value, str):
-        name = unicodedata.normalize("NFC", " ".join(re.sub("[\u200b\ufeff]", "", value).split()))
+        name = unicodedata.normalize("NFC", " ".join(value.translate(_INVISIBLE).split()))
         if 0 < len(name) <= NAME_LENGTH and not UNPRINTABLE.search(name):
             return name
     raise BadValue("bad-name", _NOT_A_NAME, most=NAME_LENGTH)

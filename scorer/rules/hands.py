@@ -135,7 +135,8 @@ def hands_in(pile: Tally, rules: HouseRules) -> dict[str, int]:
 def cards_of_hand(hand: str, cards: Iterable[str], as_pi: Collection[str]) -> tuple[str, ...]:
     if hand in SETS:
         return SETS[hand]
-    return tuple(code for code in cards if ("pi" if code in as_pi else kind_of(code)) == HANDS[hand].kind)
+    kind = HANDS[hand].kind
+    return tuple([code for code in cards if ("pi" if code in as_pi else kind_of(code)) == kind])
 
 
 def describe_hands(translate: Translate = N_, rules: HouseRules | None = None) -> list[dict[str, Any]]:

@@ -87,19 +87,26 @@ def _best_for_winner(
     extra_points: int,
 ) -> Outcome:
     candidates = []
+    seats = list(zip(round.losers, state, strict=True))
     for reading in readings:
         pile = reading.tally
         hands = hands_in(pile, round.rules)
         points = sum(hands.values()) + extra_points
         losers, debts = {}, {}
-        for loser, choices in zip(round.losers, state, strict=True):
-            losers[loser.name] = min(choices, key=lambda each: len(baks_of(each.standing, pile, round)))
+        for loser, choices in seats:
+            losers[loser.name] = _best_for_loser(choices, pile, round)
             debts[loser.name] = _debt(loser, losers[loser.name].standing, pile, round)
         settlement = settle(round, sums.score_after_stop(round, winner, pile, points), debts)
         candidates.append(Outcome(reading, losers, hands, points, settlement))
     goal = round.rule("goal")
-    # `max` and `min` keep the first of equals, so a tie goes to yul.
+    # `max` keeps the first of equals, so a tie goes to yul.
     return max(candidates, key=lambda each: (each.hand_points >= goal, each.settlement.totals[winner.name]))
+
+
+def _best_for_loser(choices: Sequence[LoserReading], winner: Tally, round: Round) -> LoserReading:
+    if len(choices) == 1:
+        return choices[0]
+    return min(choices, key=lambda each: len(baks_of(each.standing, winner, round)))
 
 
 def _debt(loser: Player, standing: Standing, winner: Tally, round: Round) -> Debt:

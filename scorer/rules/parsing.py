@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from scorer.card_parsing import parse_card, split_cards
-from scorer.cards import sort_cards
+from scorer.cards import COPIES, sort_cards
 from scorer.limits import PHOTOS_IN_ROUND
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules.deck_checks import deck_problems
@@ -174,7 +174,7 @@ def _read_cards(reading: Reading, data: Any, place: str) -> tuple[str, ...] | No
             reading.problems.append(BadValue("unknown-card", _NOT_A_CARD).at(inside(place, index), name))
             continue
         try:
-            cards.append(parse_card(name))
+            cards.append(name if name in COPIES else parse_card(name))
         except Refusal as refusal:
             reading.note(refusal.problems, inside(place, index))
     return sort_cards(cards)
