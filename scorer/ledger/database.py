@@ -1,0 +1,202 @@
+"""The SQLite file: its schema, its migrations, and what to say when it cannot be used."""
+
+import errno
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from scorer.problems import N_, Problem, Refusal
+
+FILE_NAME = "games.sqlite3"
+APPLICATION_ID = 0x476F5374  # "GoSt": tells our file from another program's
+WAIT_SECONDS = 5.0
+
+# Migration n takes the file from version n - 1 to n. Released ones never change: add another.
+MIGRATIONS: list[tuple[str, ...]] = [
+    (
+        """CREATE TABLE games (
+            id TEXT PRIMARY KEY,
+            started TEXT NOT NULL,
+            setup TEXT NOT NULL,
+            deck TEXT,
+            version INTEGER NOT NULL,
+            rematch TEXT REFERENCES games (id)
+        )""",
+        """CREATE TABLE entries (
+            game TEXT NOT NULL REFERENCES games (id),
+            number INTEGER NOT NULL,
+            record TEXT NOT NULL,
+            PRIMARY KEY (game, number)
+        )""",
+        """CREATE TABLE changes (
+            game TEXT NOT NULL REFERENCES games (id),
+            version INTEGER NOT NULL,
+            record TEXT NOT NULL,
+            request_key TEXT,
+            request_digest TEXT,
+            PRIMARY KEY (game, version),
+            UNIQUE (game, request_key)
+        )""",
+    ),
+]
+
+# A page may show these, so they name the file but not its folder.
+_TROUBLE = {
+    "storage-full": N_("The host's disk is full, so nothing was saved. Free some space and try again."),
+    "storage-locked": N_(
+        "Another program has locked the games file ({file}), so nothing was changed. "
+        "Close that program and try again."
+    ),
+    "storage-damaged": N_(
+        "The games file ({file}) is damaged, or is not a games file. It has been left as it is. "
+        "Put a backup in its place, or move it out of the data folder to start afresh."
+    ),
+    "storage-newer": N_(
+        "The games file ({file}) was written by a newer version. It has been left as it is. "
+        "Update the scorer to open it."
+    ),
+    "storage-unwritable": N_(
+        "The games file ({file}) cannot be opened or written, so nothing was changed. "
+        "Check the data folder's permissions and free space, or choose another with --data."
+    ),
+}
+_SQLITE_TROUBLE = {
+    sqlite3.SQLITE_FULL: "storage-full",
+    sqlite3.SQLITE_BUSY: "storage-locked",
+    sqlite3.SQLITE_LOCKED: "storage-locked",
+    sqlite3.SQLITE_CANTOPEN: "storage-unwritable",
+    sqlite3.SQLITE_IOERR: "storage-unwritable",
+    sqlite3.SQLITE_PERM: "storage-unwritable",
+    sqlite3.SQLITE_READONLY: "storage-unwritable",
+}
+
+
+class Damaged(Exception):
+    """A row does not hold what was written to it."""
+
+
+def _trouble(code: str) -> Refusal:
+    return Refusal(Problem(code, _TROUBLE[code], {"file": FILE_NAME}))
+
+
+class Database:
+    """Hands out short transactions, each on a connection of its own. Safe to share between threads."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        self._checked = False
+        # Writers queue here. SQLite's own waiting sleeps and retries, which can starve one of them.
+        self._turn = threading.Lock()
+
+    def prepare(self) -> None:
+        """Create the file, or check it and bring it up to date. Nothing is written to an unsound file."""
+        with self._explained(), self._my_turn():
+            if self._checked and self.path.exists():
+                return
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not self.path.exists():
+                self.path.touch(mode=0o600)  # it holds every game's link
+            with self._connect() as connection:
+                version = _version(connection)
+                if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                    raise Damaged
+                if version < len(MIGRATIONS):
+                    if version:
+                        _copy(connection, self.path.with_name(f"games.version-{version}.sqlite3"))
+                    _migrate(connection)
+            self._checked = True
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        self._ensure_prepared()
+        with self._explained(), self._transaction("BEGIN") as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All of the block is on the disk when it ends, or none of it is."""
+        self._ensure_prepared()
+        with self._explained(), self._my_turn(), self._transaction("BEGIN IMMEDIATE") as connection:
+            yield connection
+
+    def back_up(self, target: Path) -> None:
+        """Write a whole copy, even while games are being played."""
+        with self.reading() as connection:
+            _copy(connection, target)
+
+    def _ensure_prepared(self) -> None:
+        if not (self._checked and self.path.exists()):
+            self.prepare()
+
+    @contextmanager
+    def _my_turn(self) -> Iterator[None]:
+        if not self._turn.acquire(timeout=WAIT_SECONDS * 2):
+            raise _trouble("storage-locked")
+        try:
+            yield
+        finally:
+            self._turn.release()
+
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
+        with closing(sqlite3.connect(self.path, timeout=WAIT_SECONDS, isolation_level=None)) as connection:
+            connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute("PRAGMA synchronous = EXTRA")
+            connection.execute("PRAGMA fullfsync = ON")  # on a Mac, plain fsync stops at the drive's cache
+            yield connection
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        with self._connect() as connection:  # closing without a commit rolls back
+            connection.execute(begin)
+            if _version(connection) != len(MIGRATIONS):  # the file was swapped while we ran
+                raise Damaged
+            yield connection
+            connection.execute("COMMIT")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            raise  # our own mistake, not the file's
+        except (sqlite3.DatabaseError, Damaged) as error:
+            primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            code = _SQLITE_TROUBLE.get(primary_code, "storage-damaged")
+            if code == "storage-damaged":
+                self._checked = False
+            raise _trouble(code) from error
+        except OSError as error:
+            raise _trouble("storage-full" if error.errno == errno.ENOSPC else "storage-unwritable") from error
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    owner, version, tables = connection.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if (owner, version, tables) == (0, 0, 0):
+        return 0
+    if owner != APPLICATION_ID or version < 1:
+        raise Damaged
+    if version > len(MIGRATIONS):
+        raise _trouble("storage-newer")
+    return int(version)
+
+
+def _migrate(connection: sqlite3.Connection) -> None:
+    connection.execute("BEGIN IMMEDIATE")
+    for migration in MIGRATIONS[_version(connection) :]:  # asked again: another process may have been first
+        for statement in migration:
+            connection.execute(statement)
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    connection.execute("COMMIT")
+
+
+def _copy(connection: sqlite3.Connection, target: Path) -> None:
+    target.touch(mode=0o600)
+    with closing(sqlite3.connect(target)) as copy:
+        connection.backup(copy)

@@ -1,0 +1,87 @@
+"""Reads a new game, and a change to its terms."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from scorer.ledger.entries import MOST_SEATED, NewTerms, Setup, Terms
+from scorer.problems import N_, Problem, Refusal
+from scorer.rules.fields import Reading, keyword, name_key
+from scorer.rules.presets import read_rules
+
+_PEOPLE_COUNT = N_("A game has two to six people, not {count}.")
+_SAME_NAME = N_("Two players are called {name}. Give each a name of their own.")
+_UNKNOWN_DEALER = N_("The dealer, {name}, is not among the players: {players}.")
+_NO_TARGET = N_("Say after how many rounds, or at what total, the game ends (ends_at).")
+_UNUSED_TARGET = N_("ends_at is only for a game that ends after some rounds or at a total. Set ends too.")
+_NO_CHIPS = N_("Nobody can run out of chips without a buy-in. Set a buy-in, or end the game another way.")
+_NO_LAST_CHIP = N_("Payments can stop at the last chip only with a buy-in. Set one, or turn that rule off.")
+_ONLY_POINTS = N_("A game for points has no buy-in, and no money value.")
+_NO_CHANGE = N_("Nothing was changed.")
+
+
+def read_setup(data: Any) -> Setup:
+    reading = Reading()
+    fields = reading.fields(Setup, data, "")
+    if fields is None:
+        raise Refusal(*reading.problems)
+    fields["rules"] = read_rules(reading, fields.get("rules"))
+    if "players" in fields:
+        fields["players"] = reading.items(fields["players"], "players", MOST_SEATED * 4) or ()
+    setup = reading.build(Setup, fields, "", players=())
+    assert setup is not None  # every other field has a default
+    problems = [] if reading.found_fault_in("players") else list(_seat_problems(setup))
+    if not reading.found_fault_in("ends", "mode", "buy_in"):
+        problems += _term_problems(setup, setup.mode, has_chips=setup.buy_in > 0)
+    if reading.problems or problems:
+        raise Refusal(*reading.problems, *problems)
+    spelling = {name_key(name): name for name in setup.players}
+    return setup.model_copy(update={"dealer": spelling[name_key(setup.dealer or setup.players[0])]})
+
+
+def read_new_terms(data: Any, terms: Terms, mode: str, has_chips: bool) -> NewTerms:
+    """Only what differs from `terms` is kept. Rules that name no preset change those in force."""
+    reading = Reading()
+    fields = reading.fields(NewTerms, data, "") or {}
+    if (rules := fields.get("rules")) is not None:
+        if isinstance(rules, Mapping):
+            typed = {keyword(str(key), "_") for key in rules}
+            if "preset" not in typed:
+                rules = {**terms.rules.model_dump(exclude=typed), **rules}
+        fields["rules"] = read_rules(reading, rules)
+    wanted = reading.build(NewTerms, fields, "")
+    if wanted is None or reading.problems:
+        raise Refusal(*reading.problems)
+    changes = wanted.changes()
+    if changes.get("ends", terms.ends) != terms.ends:
+        changes.setdefault("ends_at", 0)  # a number of rounds is no total
+    if problems := list(_term_problems(terms.model_copy(update=changes), mode, has_chips)):
+        raise Refusal(*problems)
+    changes = {key: value for key, value in changes.items() if value != getattr(terms, key)}
+    if not changes:
+        raise Refusal(Problem("no-change", _NO_CHANGE))
+    if changes.keys() & {"ends", "ends_at"}:  # they stay a pair, whichever earlier change is undone
+        changes = {"ends": terms.ends, "ends_at": terms.ends_at} | changes
+    return NewTerms(kind="terms", **changes)
+
+
+def _seat_problems(setup: Setup) -> Iterator[Problem]:
+    if not 2 <= len(setup.players) <= MOST_SEATED:
+        yield Problem("player-count", _PEOPLE_COUNT, {"count": len(setup.players)})
+    keys = [name_key(name) for name in setup.players]
+    for seat, name in enumerate(setup.players):
+        if keys[seat] in keys[:seat]:
+            yield Problem("duplicate-player", _SAME_NAME, {"name": name})
+    if setup.dealer and name_key(setup.dealer) not in keys:
+        values = {"name": setup.dealer, "players": ", ".join(setup.players)}
+        yield Problem("unknown-player", _UNKNOWN_DEALER, values)
+
+
+def _term_problems(terms: Terms, mode: str, has_chips: bool) -> Iterator[Problem]:
+    if (terms.ends in ("rounds", "total")) != (terms.ends_at > 0):
+        yield Problem("bad-end", _UNUSED_TARGET if terms.ends_at else _NO_TARGET)
+    if terms.ends == "out-of-chips" and not has_chips:
+        yield Problem("buy-in-needed", _NO_CHIPS)
+    if mode == "chips" and terms.rules.stop_at_last_chip and not has_chips:
+        yield Problem("buy-in-needed", _NO_LAST_CHIP)
+    if mode == "points" and (has_chips or terms.chip_value != "0"):
+        yield Problem("chips-only", _ONLY_POINTS)

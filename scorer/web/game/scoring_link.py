@@ -1,0 +1,57 @@
+"""Lends the scoring screen to a game. All phones that open the same slot share one draft."""
+
+from typing import Any
+
+from flask_babel import gettext
+
+from scorer.ledger import Game
+from scorer.ledger.entries import PlayedRound
+from scorer.ledger.rounds import round_entry
+from scorer.web.game import game_url, ledger
+from scorer.web.scoring.games import GameLink, Table, open_game_round
+
+
+def next_round_url(game: Game) -> str:
+    # Undone rounds count too, so that a slot is never used twice.
+    booked = sum(isinstance(booking.entry, PlayedRound) for booking in game.bookings)
+    return open_game_round(GameLink(game=game.id, slot=f"new:{booked}"))
+
+
+def correction_url(game: Game, number: int) -> str:
+    booking = game.row(number).booking
+    assert isinstance(booking.entry, PlayedRound)
+    return open_game_round(
+        GameLink(game=game.id, slot=f"edit:{number}:{booking.version}"), booking.entry.round
+    )
+
+
+class LedgerGames:
+    def table(self, link: GameLink) -> Table:
+        game = ledger().game(link.game)
+        corrected = _corrected(link)
+        clerk = game.clerk(corrected and corrected[0])
+        title = gettext("Correct round {number}") if corrected else gettext("Round {number}")
+        return Table(
+            people=tuple(clerk.seated),
+            playing=tuple(clerk.table.likely_playing()),
+            rules=clerk.pricing.rules.to_json(),
+            mode=game.setup.mode,
+            chips_per_point=clerk.pricing.chips_per_point,
+            nagari=clerk.table.nagari,
+            title=title.format(number=clerk.table.rounds + 1),
+            url=game_url(game.id),
+            deck=game.deck,
+        )
+
+    def save(self, link: GameLink, round: dict[str, Any], key: str) -> str:
+        if corrected := _corrected(link):
+            ledger().correct(link.game, corrected[0], round_entry(round), seen=corrected[1], key=key)
+        else:
+            ledger().add(link.game, round_entry(round), key)
+        return game_url(link.game)
+
+
+def _corrected(link: GameLink) -> tuple[int, int] | None:
+    """The entry that a slot corrects, and its version when the slot was opened."""
+    purpose, *numbers = link.slot.split(":")
+    return (int(numbers[0]), int(numbers[1])) if purpose == "edit" else None

@@ -1,0 +1,172 @@
+"""The game routes of the HTTP API. A game's id is its only credential."""
+
+from typing import Any
+
+from flask import Blueprint, Response, jsonify, request
+from flask_babel import gettext
+
+from scorer import limits
+from scorer.ledger import Game, Saved
+from scorer.ledger.archive import read_archive, write_archive
+from scorer.ledger.entries import Entry, Setup
+from scorer.ledger.records import Version
+from scorer.ledger.rounds import round_entry
+from scorer.ledger.spreadsheet import game_csv
+from scorer.ledger.views import change_json, entry_json, game_json
+from scorer.rules import Round
+from scorer.rules.fields import Record, validate
+from scorer.web.addresses import phone_url
+from scorer.web.bodies import json_body
+from scorer.web.game import game_url, ledger
+from scorer.web.openapi import describe
+
+blueprint = Blueprint("games_api", __name__, url_prefix="/api/games")
+
+_KEY = {"Idempotency-Key": "Any text that names this request. A repeat with the same key changes nothing."}
+_SAVED = "The entry in full, the change with all its effects, and the game's `version` and `totals`."
+_STARTED = "The game's `id`, and the `url` of its page."
+
+
+class Seen(Record):
+    """`version` is the game's as you last read it. If the entry has changed since, the answer is 409."""
+
+    version: Version
+
+
+class Correction(Seen):
+    """The entry as it should have been, whole, and the game's `version` as you last read it."""
+
+    entry: Entry
+
+
+class _UnreadCorrection(Seen):
+    entry: Any  # the ledger reads it, as only the ledger knows the table
+
+
+@blueprint.post("")
+@describe(body=Setup, answer=_STARTED, status=201)
+def start() -> tuple[Response, int]:
+    """Start a game."""
+    return _started(ledger().start(json_body()))
+
+
+@blueprint.get("/<game_id>")
+@describe(answer="The game: its terms, `rounds`, `entries`, `totals`, `transfers`, `dealer` and `carry`.")
+def show(game_id: str) -> Response:
+    """Read a game."""
+    return jsonify(game_json(ledger().game(game_id), gettext))
+
+
+@blueprint.get("/<game_id>/pulse")
+@describe(answer="`pulse`, a short text that changes whenever the game does.")
+def pulse(game_id: str) -> Response:
+    """Ask cheaply whether a game has changed."""
+    return jsonify(pulse=ledger().pulse(game_id))
+
+
+@blueprint.post("/<game_id>/rounds")
+@describe(body=Round, headers=_KEY, answer=_SAVED, status=201)
+def add_round(game_id: str) -> tuple[Response, int]:
+    """Save a round. The game supplies its rules, mode, stake and carry."""
+    return _saved(ledger().add(game_id, round_entry(json_body()), _key()))
+
+
+@blueprint.post("/<game_id>/entries")
+@describe(body=Entry, headers=_KEY, answer=_SAVED, status=201)
+def add_entry(game_id: str) -> tuple[Response, int]:
+    """Add an entry of any kind: a side payment, a re-buy, a joining, new terms, the end."""
+    return _saved(ledger().add(game_id, json_body(), _key()))
+
+
+@blueprint.get("/<game_id>/entries/<int:number>")
+@describe(answer="The entry with its `input`, the `rules` that it keeps and, for a round, its `payout`.")
+def show_entry(game_id: str, number: int) -> Response:
+    """Read one entry in full."""
+    return jsonify(entry_json(ledger().game(game_id), number, gettext))
+
+
+@blueprint.put("/<game_id>/entries/<int:number>")
+@describe(body=Correction, headers=_KEY, answer=_SAVED)
+def correct(game_id: str, number: int) -> tuple[Response, int]:
+    """Correct an entry. What depended on it is worked out again."""
+    asked = validate(_UnreadCorrection, json_body())
+    return _saved(ledger().correct(game_id, number, asked.entry, asked.version, _key()))
+
+
+@blueprint.post("/<game_id>/entries/<int:number>/undo")
+@describe(body=Seen, headers=_KEY, answer=_SAVED)
+def undo(game_id: str, number: int) -> tuple[Response, int]:
+    """Undo an entry."""
+    return _saved(ledger().set_undone(game_id, number, True, validate(Seen, json_body()).version, _key()))
+
+
+@blueprint.post("/<game_id>/entries/<int:number>/redo")
+@describe(body=Seen, headers=_KEY, answer=_SAVED)
+def redo(game_id: str, number: int) -> tuple[Response, int]:
+    """Restore an entry that was undone."""
+    return _saved(ledger().set_undone(game_id, number, False, validate(Seen, json_body()).version, _key()))
+
+
+@blueprint.get("/<game_id>/history")
+@describe(answer="`changes`, oldest first, each with who was owed what before and after.")
+def history(game_id: str) -> Response:
+    """Read every change that was made to a game."""
+    return jsonify(changes=[change_json(change, gettext) for change in ledger().history(game_id)])
+
+
+@blueprint.post("/<game_id>/rematch")
+@describe(answer=_STARTED, status=201)
+def rematch(game_id: str) -> tuple[Response, int]:
+    """Start a game with the same table and terms. Asking again gives the same game."""
+    return _started(ledger().rematch(game_id))
+
+
+@blueprint.get("/<game_id>/export.csv")
+@describe(answer="A row for each entry and a column for each player.", media_type="text/csv")
+def export_csv(game_id: str) -> Response:
+    """Export a game for a spreadsheet."""
+    game = ledger().game(game_id)
+    return _download(game, game_csv(game, gettext), "text/csv", "csv")
+
+
+@blueprint.get("/<game_id>/export.json")
+@describe(answer="The whole game with its history, and without its link.")
+def export_json(game_id: str) -> Response:
+    """Export a game in the form that can be imported."""
+    game = ledger().game(game_id)
+    archive = write_archive(game, ledger().history(game_id, until=game.version))
+    return _download(game, archive, "application/json", "json")
+
+
+@blueprint.post("/import")
+@describe(body=dict[str, Any], answer=_STARTED, status=201)
+def import_game() -> tuple[Response, int]:
+    """Import what export.json gave, as a new game with a link of its own."""
+    return _started(ledger().keep(*read_archive(json_body(limits.IMPORT_BYTES))))
+
+
+def _key() -> str | None:
+    return request.headers.get("Idempotency-Key")
+
+
+def _started(game: Game) -> tuple[Response, int]:
+    return jsonify(id=game.id, url=phone_url(game_url(game.id))), 201
+
+
+def _saved(saved: Saved) -> tuple[Response, int]:
+    game, change = saved.game, saved.change
+    answer = {
+        "entry": entry_json(game, change.number, gettext),
+        "change": change_json(change, gettext),
+        "repeated": saved.repeated,
+        "version": game.version,
+        "totals": game.evening.totals,
+    }
+    return jsonify(answer), 201 if change.action == "add" else 200
+
+
+def _download(game: Game, content: bytes, media_type: str, extension: str) -> Response:
+    name = f"go-stop-{game.started.astimezone():%Y-%m-%d-%H%M}.{extension}"
+    return Response(
+        content, mimetype=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )

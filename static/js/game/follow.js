@@ -1,0 +1,50 @@
+// Keeps a page equal to its game: asks for the game's pulse, and fetches the page again when that changes.
+
+import { morph } from "../morph.js";
+
+const EVERY_MS = 900;
+const TIMEOUT_MS = 6000;
+
+const part = (id) => document.getElementById(id);
+const get = (url) => fetch(url, { signal: AbortSignal.timeout?.(TIMEOUT_MS) });
+
+export const pageIn = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
+
+let timer;
+let asking = false;
+
+async function catchUp() {
+  const { pulse, pulseUrl, url } = part("page").dataset;
+  const response = await get(pulseUrl);
+  const answer = await response.json();
+  part("trouble").hidden = response.ok;
+  if (!response.ok) {
+    const holder = part("trouble").querySelector(".stack");
+    const text = answer.errors.map((error) => error.message).join(" ");
+    if (holder.textContent !== text) holder.textContent = text;
+  } else if (answer.pulse !== pulse) {
+    const fresh = await pageIn(await get(url));
+    if (!fresh.getElementById("page")) return;
+    morph(part("page"), fresh.getElementById("page"));
+    document.title = fresh.title;
+  }
+}
+
+async function follow() {
+  clearTimeout(timer);
+  if (asking || document.hidden || !part("page")?.dataset.pulse) return;
+  asking = true;
+  try {
+    await catchUp();
+    part("offline").hidden = true;
+  } catch {
+    part("offline").hidden = false;
+  }
+  asking = false;
+  timer = setTimeout(follow, EVERY_MS);
+}
+
+document.addEventListener("visibilitychange", follow);
+addEventListener("pageshow", follow);
+addEventListener("online", follow);
+follow();

@@ -1,0 +1,7 @@
+// All that a game's pages need.
+
+import "../house-rules.js";
+import "../receipt.js";
+import "../stepper.js";
+import "./follow.js";
+import "./saving.js";

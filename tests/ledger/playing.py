@@ -1,0 +1,105 @@
+"""Rounds whose payouts are plain to see, and a game to put them in through the API."""
+
+THREE = ("North", "South", "West")
+FOUR = (*THREE, "East")
+
+
+def won(winner, points, players=("North", "South"), callers=(), **fields):
+    """A win on tti alone, which no bak doubles: five tti are 1 point."""
+    seats = [{"name": name, "go": int(name in callers)} for name in players]
+    seats[players.index(winner)]["counts"] = {"tti": 4 + points}
+    return {"players": seats, "winner": winner, **fields}
+
+
+def no_winner(ending="nagari", players=("North", "South")):
+    return {"players": [{"name": name} for name in players], "ending": ending}
+
+
+def codes(response):
+    return [error["code"] for error in response.json["errors"]]
+
+
+class Table:
+    def __init__(self, client, players=("North", "South"), **setup):
+        response = client.post("/api/games", json={"players": players, **setup})
+        assert response.status_code == 201, response.json
+        self.client, self.id = client, response.json["id"]
+        self.api, self.page = f"/api/games/{self.id}", f"/g/{self.id}"
+
+    @property
+    def game(self):
+        return self.client.get(self.api).json
+
+    @property
+    def totals(self):
+        return list(self.game["totals"].values())
+
+    def entry(self, number):
+        return self.client.get(f"{self.api}/entries/{number}").json
+
+    def try_round(self, round, key=None):
+        return self.client.post(f"{self.api}/rounds", json=round, headers={"Idempotency-Key": key or ""})
+
+    def try_add(self, kind, **fields):
+        return self.client.post(f"{self.api}/entries", json={"kind": kind, **fields})
+
+    def try_correct(self, number, kind, version=None, **fields):
+        body = {**self._seen(version), "entry": {"kind": kind, **fields}}
+        return self.client.put(f"{self.api}/entries/{number}", json=body)
+
+    def try_undo(self, number, version=None, action="undo"):
+        return self.client.post(f"{self.api}/entries/{number}/{action}", json=self._seen(version))
+
+    def play(self, round):
+        return _accepted(self.try_round(round))
+
+    def add(self, kind, **fields):
+        return _accepted(self.try_add(kind, **fields))
+
+    def correct(self, number, kind, **fields):
+        return _accepted(self.try_correct(number, kind, **fields))
+
+    def undo(self, number):
+        return _accepted(self.try_undo(number))
+
+    def redo(self, number):
+        return _accepted(self.try_undo(number, action="redo"))
+
+    def _seen(self, version):
+        return {"version": self.game["version"] if version is None else version}
+
+
+def _accepted(response):
+    assert response.status_code in (200, 201), response.json
+    return response.json
+
+
+def full_evening(client):
+    """Every kind of entry and of change. It ends at FULL_TOTALS."""
+    names = ("할머니", "민수", "=1+1", "East")
+    three, (grandmother, minsu, formula, east) = names[:3], names
+    table = Table(client, names, rules="korean", buy_in=50, chip_value="100", currency="KRW")
+    table.add("gwang-sale", player=east, gwang=2)  # East +4; 민수 and =1+1 pay 2 each
+    table.add("opening-ppeok", player=minsu, players=three)  # +6, 3 from each
+    table.play(no_winner(players=three))
+    cards = ["1-gwang", "3-gwang", "8-gwang"]
+    seats = [{"name": grandmother, "cards": cards}, {"name": minsu, "cards": []}]
+    seats.append({"name": formula, "cards": ["11-gwang"]})
+    table.play({"players": seats, "winner": grandmother})  # 3 × 2 for the carry: 12 with gwang bak, and 6
+    table.add("dokbak", player=formula)  # who pays all 18
+    table.add("buy-in", player=formula, chips=20)
+    table.add("leave", player=east)
+    table.add("join", player="Mina")
+    table.add("terms", chips_per_point=2)
+    table.add("opening-ttadak", player="Mina", players=["Mina", minsu])  # 7 × 2
+    table.add("transfer", player=minsu, to=east, chips=9, note="치킨; =2+2")
+    table.correct(11, "transfer", player=minsu, to=east, chips=5, note="치킨; =2+2")
+    table.play(won(minsu, 3, three))
+    table.undo(12)
+    table.undo(3)
+    table.redo(3)
+    table.add("end")
+    return table
+
+
+FULL_TOTALS = {"할머니": 15, "민수": -15, "=1+1": -23, "East": 9, "Mina": 14}
