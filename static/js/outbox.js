@@ -4,7 +4,8 @@
 const STORE = "outbox-1";
 const RETRY_MS = 1500;
 const TIMEOUT_MS = 20000;
-const TRY_AGAIN = [408, 429, 502, 503, 504];
+const UNREACHABLE = [408, 429, 502, 504];
+const TRIES_WHILE_BUSY = 4; // after these, the reason for a 503 is shown, since it may never pass
 
 /** Fires "answer" ({letter, response}) for every delivery, and "stalled" ({stalled}) after every attempt. */
 export const outbox = new EventTarget();
@@ -13,6 +14,7 @@ const waiting = new Map();
 let unstored = null; // the letters, where the browser refuses to store them
 let flushing = false;
 let retry;
+let busyAnswers = 0;
 
 export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
@@ -53,7 +55,9 @@ async function deliver({ url, body, key }) {
       signal: AbortSignal.timeout?.(TIMEOUT_MS),
     });
     await response.clone().arrayBuffer(); // an answer that breaks off is no answer
-    return TRY_AGAIN.includes(response.status) ? null : response;
+    if (response.status === 503 && ++busyAnswers < TRIES_WHILE_BUSY) return null;
+    busyAnswers = 0;
+    return UNREACHABLE.includes(response.status) ? null : response;
   } catch {
     return null;
   }

@@ -85,8 +85,7 @@ def counts(draft_id: str, seat: int) -> str:
 def change_counts(draft_id: str, seat: int) -> Response:
     typed: dict[str, Any] = {key: request.form.get(key, "").strip() or None for key in (*KIND_TITLES, "rain")}
     counted = validate(Counts, {**typed, "sets": list(dict.fromkeys(request.form.getlist("sets")))})
-    stored = counted.model_dump(mode="json", exclude_none=True)
-    return apply_post(draft_id, lambda sitting: PileEditor(sitting, seat).count(stored))
+    return apply_post(draft_id, lambda sitting: PileEditor(sitting, seat).count(counted))
 
 
 @blueprint.get("/<int:seat>/add")

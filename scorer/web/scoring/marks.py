@@ -7,14 +7,16 @@ from flask import url_for
 from flask_babel import gettext
 
 from scorer.cards import kind_of, month_of
+from scorer.web.scoring import pictures
 from scorer.web.scoring.draft import Corners, Shot
 from scorer.web.scoring.holdings import Held, Place
 from scorer.web.scoring.sitting import Sitting
 from scorer.web.scoring.wording import KIND_TITLES
 
 # The room that a photo has on a small phone, in CSS pixels. Tags are sized to be read there.
-_SHOWN_WIDTH, _SHOWN_HEIGHT = 300, 416
+_SHOWN_WIDTH, _SHOWN_HEIGHT = 334, 416
 _TAG_SCALE = 1.15
+_SMALLEST_TAG = 0.75
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class MarkedPhoto:
     url: str
     width: int
     height: int
+    kept: bool  # the browser may still have a picture that the server has not
     marks: list[Mark] = field(default_factory=list)
     warned: list[str] = field(default_factory=list)
 
@@ -73,7 +76,7 @@ def close_up(place: Place, sitting: Sitting) -> CloseUp:
 
 def _photo(sitting: Sitting, shot: Shot) -> MarkedPhoto:
     url = url_for("scoring_piles.picture", draft_id=sitting.id, shot_id=shot.id)
-    return MarkedPhoto(shot.id, url, shot.width, shot.height)
+    return MarkedPhoto(shot.id, url, shot.width, shot.height, pictures.jpeg_of(shot.id) is not None)
 
 
 def _labels(held: Held, state: str) -> list[str]:
@@ -84,14 +87,15 @@ def _labels(held: Held, state: str) -> list[str]:
     if month is None:
         return [f"+{held.code[-1]}{sign}"]
     kind = gettext("Ssangpi") if held.code.endswith("ssangpi") else gettext(KIND_TITLES[kind_of(held.code)])
-    return [f"{month} {kind}{sign}", f"{month}{sign}"]
+    return [f"{month} {kind}{sign}", sign or str(month)]
 
 
 def _mark(place: Place, state: str, labels: list[str], opens: str | None) -> Mark:
     shot, corners = place
     scale = _TAG_SCALE * max(shot.width / _SHOWN_WIDTH, shot.height / _SHOWN_HEIGHT)
     room = min(map(math.dist, corners, corners[1:]), default=0) / scale
-    label = next((label for label in labels if _tag_width(label) <= room * 1.1), labels[-1])
+    label = next((label for label in labels if _tag_width(label) <= room * 1.2), labels[-1])
+    scale *= min(1, max(_SMALLEST_TAG, room / _tag_width(label)))
     x, y = _centre(corners)
     return Mark(
         _outline(corners), state, label, round(x), round(y), _tag_width(label), round(scale, 2), opens

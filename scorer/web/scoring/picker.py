@@ -11,6 +11,7 @@ from scorer.web.scoring.sitting import Sitting
 from scorer.web.scoring.wording import KIND_TITLES
 
 MOST_ALTERNATIVES = 5
+_WORTH_OFFERING = 0.005
 
 
 class Slot(NamedTuple):
@@ -47,7 +48,8 @@ def likeliest(held: Held) -> list[str]:
         chances |= {**sighting.card.alternatives, sighting.card.card: sighting.card.confidence}
     month = [code for code in CODES if month_of(code) == month_of(held.code)]
     ranked = sorted(chances, key=lambda code: -chances[code])
-    return list(dict.fromkeys([held.code, *ranked[:3], *month, *ranked]))[: 1 + MOST_ALTERNATIVES]
+    likely = [code for code in ranked if chances[code] >= _WORTH_OFFERING]
+    return list(dict.fromkeys([held.code, *likely, *month, *ranked]))[: 1 + MOST_ALTERNATIVES]
 
 
 def _slots(sitting: Sitting, seat: int, code: str) -> list[Slot]:

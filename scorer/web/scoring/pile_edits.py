@@ -2,21 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from scorer import limits
 from scorer.cards import COPIES
 from scorer.problems import N_, Problem, Refusal, Translate
+from scorer.rules import count_pile
+from scorer.rules.round import Counts
 from scorer.translation import LANGUAGES, translator
 from scorer.vision.detections import Detection
 from scorer.web.scoring.draft import Pile, Shot, ShotCard, ShotWarning
 from scorer.web.scoring.holdings import Held
-from scorer.web.scoring.sitting import Sitting
+from scorer.web.scoring.sitting import Sitting, fingerprint
 from scorer.web.scoring.wording import with_card_named
 
 UNKNOWN_ACTION = Problem("unknown-action", N_("The scorer does not know that button. Reload the page."))
 
-_CARD_GONE = Problem("card-gone", N_("That card is no longer in this pile."))
+_PILE_CHANGED = Problem("pile-changed", N_("This pile has just changed. Look at it again."))
 _NO_CARDS = Problem(
     "no-cards", N_("No cards were found. Photograph the pile from above, face up, and closer.")
 )
@@ -47,6 +48,8 @@ class PileEditor:
                 self._add(code)
             case "confirm", [key, code] if code in COPIES:
                 self._confirm(self._held(key), code)
+            case "approve", [seen]:
+                self._approve(seen)
             case "remove", [key]:
                 held = self._held(key)
                 self._draft.keep_for_undo(self._seat)
@@ -79,7 +82,11 @@ class PileEditor:
             if copies and COPIES[code] > 1:
                 self._pile.ticked[code] = list(copies)
 
-    def count(self, counts: dict[str, Any]) -> None:
+    def count(self, counted: Counts) -> None:
+        codes = self._sitting.holdings[self._seat].codes
+        if codes and counted.tally() == count_pile(codes):
+            return  # the counts were only looked at, so the cards and their doubts stay
+        counts = counted.model_dump(mode="json", exclude_none=True)
         if self._pile.shots or self._pile.tapped:
             self._replace(Pile(counts=counts))
         else:
@@ -113,7 +120,7 @@ class PileEditor:
     def _held(self, key: str) -> Held:
         held = self._sitting.holdings[self._seat].find(key)
         if held is None:
-            raise Refusal(_CARD_GONE)
+            raise Refusal(_PILE_CHANGED)
         return held
 
     def _add(self, code: str) -> None:
@@ -127,6 +134,14 @@ class PileEditor:
         if not held.sightings:
             self._remove(held)
             self._add(code)
+
+    def _approve(self, seen: str) -> None:
+        holding = self._sitting.holdings[self._seat]
+        if seen != fingerprint(holding.codes):
+            raise Refusal(_PILE_CHANGED)
+        for held in holding.cards:
+            if held.unsure:
+                self._confirm(held, held.code)
 
     def _remove(self, held: Held) -> None:
         for sighting in held.sightings:

@@ -14,7 +14,7 @@ from scorer.rules.piles import FLEXIBLE_CARDS
 from scorer.rules.round import Counts
 from scorer.web.scoring.draft import Seat
 from scorer.web.scoring.marks import MarkedPhoto, marked_photo
-from scorer.web.scoring.sitting import Sitting
+from scorer.web.scoring.sitting import Sitting, fingerprint
 from scorer.web.scoring.verdict import Verdict, flexible_cards, usable_answers
 from scorer.web.scoring.wording import KIND_TITLES
 
@@ -57,6 +57,8 @@ class SeatView:
     asks: list[Ask]
     readings: list[Ask]
     hint: str | None
+    wanted: bool  # false once it is known that the pile cannot change the payout
+    approval: str | None  # the value of the button that confirms all its unsure cards
 
 
 def seat_views(sitting: Sitting, verdict: Verdict) -> list[SeatView]:
@@ -82,8 +84,9 @@ def groups_of(sitting: Sitting, seat: int, as_pi: Sequence[str] = ()) -> list[Gr
 
 def _seat_view(sitting: Sitting, verdict: Verdict, number: int) -> SeatView:
     seat, name = sitting.draft.seats[number], sitting.names[number]
-    pile = seat.pile
-    given = bool(sitting.holdings[number].cards) or pile.empty or pile.counts is not None
+    pile, holding = seat.pile, sitting.holdings[number]
+    wanted = verdict.round is None or any(each.player == name or each.ask == "pile" for each in verdict.asked)
+    given = bool(holding.cards) or pile.empty or pile.counts is not None
     flexible = flexible_cards(sitting, number)
     used = verdict.payout.readings.get(name, {}) if verdict.payout else pile.readings
     as_pi = [FLEXIBLE_CARDS[card] for card in flexible if used.get(card) == "pi"]
@@ -97,7 +100,9 @@ def _seat_view(sitting: Sitting, verdict: Verdict, number: int) -> SeatView:
         sets=_counted_sets(pile.counts or {}),
         asks=_asks(sitting, number, verdict.asked),
         readings=[_reading(card, number, pile.readings.get(card, "")) for card in flexible],
-        hint=_hint(sitting, verdict, number),
+        hint=_hint(sitting, verdict, number, wanted),
+        wanted=wanted,
+        approval=fingerprint(holding.codes) if sum(held.unsure for held in holding.cards) > 1 else None,
     )
 
 
@@ -115,25 +120,16 @@ def _asks(sitting: Sitting, seat: int, asked: tuple[Question, ...]) -> list[Ask]
         if answers.get("has_cards") is False and question.ask != "has_cards":
             continue
         worded, answer = question.to_json(gettext), answers.get(question.ask)
-        why = worded["why"]
         if question.ask == "pi":
             safe = question.values["safe"]
             options = [(str(pi), str(pi)) for pi in range(safe)]
             options.append((f"{safe}+", gettext("{count} or more").format(count=safe)))
             chosen = None if answer is None else options[min(answer, safe)][0]
-            why += " " + _how_to_count_pi(sitting)
         else:
             options = [("no", gettext("None")), ("yes", gettext("Has some"))]
             chosen = None if answer is None else options[answer][0]
-        asks.append(Ask(f"{question.ask}-{seat}", worded["text"], options, chosen, why))
+        asks.append(Ask(f"{question.ask}-{seat}", worded["text"], options, chosen, worded["why"]))
     return asks
-
-
-def _how_to_count_pi(sitting: Sitting) -> str:
-    cup_is_free = all(FLEXIBLE_CARDS["cup"] not in holding.codes for holding in sitting.holdings.values())
-    if cup_is_free and sitting.rules.cup == "either":
-        return gettext("A ssangpi counts as 2, and so does the cup.")
-    return gettext("A ssangpi counts as 2.")
 
 
 def _reading(card: str, seat: int, chosen: str) -> Ask:
@@ -141,11 +137,11 @@ def _reading(card: str, seat: int, chosen: str) -> Ask:
     return Ask(f"{card}-{seat}", gettext(_READING_LEGENDS[card]), options, chosen)
 
 
-def _hint(sitting: Sitting, verdict: Verdict, seat: int) -> str | None:
+def _hint(sitting: Sitting, verdict: Verdict, seat: int, wanted: bool) -> str | None:
     if seat == sitting.draft.winner:
         return gettext("Lay the captured cards face up, and photograph them from above.")
     if verdict.round is None:
         return None
-    if any(question.ask == "pile" for question in verdict.asked):
+    if wanted:
         return gettext("Often not needed. The winner's pile will tell.")
     return gettext("Not needed: this pile cannot change the payout.")

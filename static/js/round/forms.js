@@ -2,7 +2,7 @@
 // data-send="change" sends only what changed, so that two phones never undo each other's work.
 
 import "../stepper.js";
-import { draftUrl, leaveFor, parse, send, showErrors } from "./page.js";
+import { draftUrl, leaveFor, parse, send, showErrors, showOffline } from "./page.js";
 
 const sheet = document.querySelector("#sheet");
 const address = (form) => form.getAttribute("action");
@@ -35,8 +35,7 @@ document.addEventListener("submit", (event) => {
 
 async function openSheet(url) {
   const response = await fetch(url).catch(() => null);
-  document.querySelector("#offline").hidden = response !== null;
-  if (!response) return;
+  if (!response) return showOffline();
   const page = await parse(response);
   if (!response.ok) return showErrors(page);
   const content = page.querySelector("#sheet-content");

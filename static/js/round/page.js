@@ -7,6 +7,7 @@ const POLL_MS = 1000;
 
 const main = document.querySelector("main");
 const alerts = document.querySelector("#alerts");
+const offline = document.querySelector("#offline");
 const draft = () => document.querySelector("#draft").dataset;
 const unsent = () => letters().some(({ url }) => url.startsWith(draft().url));
 let sent = 0;
@@ -36,11 +37,18 @@ export function showErrors(page) {
   alerts.replaceChildren(...page.querySelectorAll("main .notice.error"));
 }
 
+/** Says that the server cannot be reached, until the poll finds it again. */
+export function showOffline() {
+  offline.hidden = false;
+  document.body.classList.add("busy");
+}
+
 async function show(response, sentBefore) {
   const page = await parse(response);
   if (unsent() || sent !== sentBefore) return; // a newer answer is on its way
   if (new URL(response.url).pathname !== location.pathname) return location.replace(response.url);
   morph(main, page.querySelector("main"));
+  offline.hidden = true;
   markBusy();
 }
 
@@ -52,14 +60,14 @@ export async function refresh() {
 }
 
 outbox.addEventListener("answer", async ({ detail: { letter, response } }) => {
-  if (!letter.url.startsWith(draftUrl)) return;
+  if (response.ok && !letter.url.startsWith(draftUrl)) return;
   if (response.ok && new URL(response.url).pathname === location.pathname) return show(response, sent);
   if (!response.ok) showErrors(await parse(response));
   refresh().catch(() => {}); // the poll tries again
 });
 
 outbox.addEventListener("stalled", ({ detail }) => {
-  document.querySelector("#offline").hidden = !detail.stalled;
+  offline.hidden = !detail.stalled;
 });
 
 // Another phone, another tab, or the back button may have left this page behind the draft.
