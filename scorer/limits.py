@@ -8,6 +8,8 @@ DECODING_BYTES = 1_230 * MEGABYTE  # memory for all the photos that are being de
 PHOTOS_IN_ROUND = 24
 PHOTOS_AT_ONCE = 2
 PHOTOS_WAITING = 64
+FRAME_BYTES = 4 * MEGABYTE  # one frame of a live feed
+LIVE_CAMERAS = 16  # feeds in use at once
 
 JSON_BYTES = 1 * MEGABYTE  # a round, or any other request without files
 JSON_DEPTH = 32

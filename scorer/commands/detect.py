@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scorer.commands import add_data_option, print_json, printable
+from scorer.commands import print_json, printable
+from scorer.commands._deck_option import add_deck_option, chosen_deck
 from scorer.problems import N_, Refusal, Translate
 
 if TYPE_CHECKING:
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
 _EXAMPLES = """examples:
   scorer detect south.jpg
   scorer detect north.heic south.jpg --json
-  scorer detect south.jpg --save marked"""
+  scorer detect south.jpg --save marked
+  scorer detect south.jpg --deck cats"""
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
@@ -26,7 +28,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument(
         "--save", type=Path, metavar="DIR", help="save each photo there, with its cards marked"
     )
-    add_data_option(parser)
+    add_deck_option(parser)
     parser.set_defaults(run=run)
 
 
@@ -34,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     from scorer.vision.photo import open_photo
     from scorer.vision.reader import shipped_reader
 
-    reader, status = shipped_reader(), 0
+    deck, reader, status = chosen_deck(args), shipped_reader(), 0
     for name in args.photos:
         try:
             photo = open_photo(Path(name), name)
@@ -46,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
                 messages = (problem.message(args.translate) for problem in refusal.problems)
                 print(printable(" ".join(messages)), file=sys.stderr)
             continue
-        detection = reader.read(photo)
+        detection = reader.read(photo, deck)
         if args.json:
             print_json(detection.to_json(args.translate))
         else:

@@ -5,10 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 from scorer.commands import print_json, printable
+from scorer.commands._deck_option import add_deck_option, chosen_deck
 
 _ROW = "{:<22}{:>9}{:>14}{:>8}{:>9}{:>8}{:>15}"
 _EXAMPLES = """examples:
   scorer evaluate my-photos
+  scorer evaluate my-photos --deck cats
   scorer evaluate datasets/generated --models runs/train/models"""
 
 
@@ -26,6 +28,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
         help="for contact sheets (default: %(default)s)",
     )
     add("--json", action="store_true", help="print one JSON object for each set")
+    add_deck_option(parser)
     parser.set_defaults(run=run)
 
 
@@ -35,13 +38,14 @@ def run(args: argparse.Namespace) -> int:
     from scorer.training.figures import figures_of
     from scorer.vision.reader import Reader, shipped_reader
 
+    deck = chosen_deck(args)
     reader = Reader(args.models) if args.models else shipped_reader()
     if not args.json:
         print(_ROW.format("set", "cards", "piles right", "silent", "unsure", "warned", "payouts right"))
     sheets = 0
     for folder in labelled_folders(args.folders):
         name = folder.resolve().name
-        readings = read_folder(folder, reader)
+        readings = read_folder(folder, reader, deck)
         figures, sheet = figures_of(readings), args.failures / f"{name}.jpg"
         failures = [reading for reading in readings if not reading.right]
         if failures:

@@ -5,7 +5,7 @@ import numpy as np
 
 CROP_WIDTH, CROP_HEIGHT = 64, 96
 # A crop shows a little beyond its box, so that the namer sees where the card ends.
-_CROP_MARGIN = 1.08
+CROP_MARGIN = 1.08
 
 
 def corners_of(x: float, y: float, width: float, height: float, angle: float) -> np.ndarray:
@@ -67,7 +67,7 @@ def straighten(
     pixels: np.ndarray,
     quad: np.ndarray,
     size: tuple[int, int] = (CROP_WIDTH, CROP_HEIGHT),
-    margin: float = _CROP_MARGIN,
+    margin: float = CROP_MARGIN,
 ) -> np.ndarray:
     """Cut a box out as an upright picture of `size`."""
     centre = quad.mean(axis=0)

@@ -12,6 +12,7 @@ from scorer.problems import N_, Problem, Refusal
 from scorer.vision.detections import Detection
 from scorer.vision.photo import Photo, open_photo
 from scorer.vision.reader import shipped_reader
+from scorer.web.decks import deck_named
 from scorer.web.errors import answer_with
 
 FILE_NAME_LENGTH = 120
@@ -49,10 +50,7 @@ def upload_name(file: FileStorage) -> str:
 
 
 def read_upload(file: FileStorage, deck_name: str | None = None) -> tuple[Photo, Detection]:
-    if deck_name:
-        raise Refusal(
-            Problem("unknown-deck", N_("No deck named “{name}” has been taught."), {"name": deck_name})
-        )
     with photo_turn():
+        deck = deck_named(deck_name)
         photo = open_photo(file.stream, upload_name(file))
-        return photo, shipped_reader().read(photo)
+        return photo, shipped_reader().read(photo, deck)

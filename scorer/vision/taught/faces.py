@@ -1,0 +1,128 @@
+"""A deck's faces, and the JSON file that they are stored and exported in.
+
+The file holds pictures and nothing that a model computed, so it outlives the models.
+"""
+
+import base64
+import io
+import json
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from scorer.cards import COPIES, DECK, JOKERS
+from scorer.json_input import decode_json
+from scorer.limits import DECK_BYTES
+from scorer.problems import N_, Problem, Refusal
+from scorer.vision.taught.names import tidy_name
+
+FORMAT, VERSION = "gostop-scorer-deck", 1
+FACE_SIZE = (160, 248)
+UNVALUED_JOKER = "joker"  # nobody has said what it is worth
+MOST_JOKERS = sum(COPIES[joker] for joker in JOKERS)
+_LEAST_SIDE, _MOST_SIDE = 32, 1024
+
+_NOT_A_DECK = N_("This file is not a deck that was exported from the scorer.")
+_NEWER = N_("This deck was saved by a newer scorer. Update the scorer to use it.")
+_BAD_FACE = N_("Picture {number} of this deck is damaged. Export or teach the deck again.")
+_WRONG_CARDS = N_("This deck lacks cards, or has too many of them: {cards}.")
+
+
+@dataclass(frozen=True)
+class Face:
+    card: str  # a code, or UNVALUED_JOKER
+    jpeg: bytes
+
+    @classmethod
+    def from_pixels(cls, card: str, pixels: np.ndarray) -> "Face":
+        file = io.BytesIO()
+        Image.fromarray(pixels).save(file, "JPEG", quality=88, optimize=True)
+        return cls(card, file.getvalue())
+
+    @property
+    def is_joker(self) -> bool:
+        return self.card not in DECK
+
+    def pixels(self) -> np.ndarray:
+        with Image.open(io.BytesIO(self.jpeg), formats=["JPEG"]) as picture:
+            if not _LEAST_SIDE <= picture.width < picture.height <= _MOST_SIDE:
+                raise ValueError("not the size of a face")
+            return np.asarray(picture.convert("RGB").resize(FACE_SIZE))
+
+
+@dataclass(frozen=True)
+class DeckFile:
+    """`faces` are in the order of the layout: the 48 cards of `DECK`, then the jokers."""
+
+    name: str
+    faces: tuple[Face, ...]
+
+    @property
+    def jokers(self) -> tuple[Face, ...]:
+        return self.faces[len(DECK) :]
+
+    def to_bytes(self) -> bytes:
+        faces = [{"card": face.card, "jpeg": base64.b64encode(face.jpeg).decode()} for face in self.faces]
+        document = {"format": FORMAT, "version": VERSION, "name": self.name, "faces": faces}
+        return json.dumps(document, ensure_ascii=False, indent=1).encode() + b"\n"
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "DeckFile":
+        """Checks all but the pictures themselves, which `pictures` does."""
+        document = _document(data)
+        faces = [_face(number, entry) for number, entry in enumerate(document["faces"], 1)]
+        _check_cards(faces)
+        faces.sort(key=lambda face: len(DECK) if face.is_joker else DECK.index(face.card))
+        return cls(tidy_name(document["name"]), tuple(faces))
+
+    def pictures(self) -> list[np.ndarray]:
+        pictures = []
+        for number, face in enumerate(self.faces, 1):
+            try:
+                pictures.append(face.pixels())
+            except Exception as error:  # the decoder raises many kinds of error for a broken file
+                raise _bad_deck(_BAD_FACE, number=number) from error
+        return pictures
+
+
+def _document(data: bytes) -> dict[str, Any]:
+    try:
+        document = decode_json(data, DECK_BYTES)
+    except Refusal as refusal:
+        raise Refusal(Problem("bad-deck", _NOT_A_DECK), *refusal.problems) from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise _bad_deck(_NOT_A_DECK)
+    version = document.get("version")
+    if type(version) is int and version > VERSION:
+        raise Refusal(Problem("deck-newer", _NEWER))
+    name, faces = document.get("name"), document.get("faces")
+    if type(version) is not int or version < 1 or not isinstance(name, str) or not isinstance(faces, list):
+        raise _bad_deck(_NOT_A_DECK)
+    return document
+
+
+def _face(number: int, entry: Any) -> Face:
+    try:
+        face = Face(entry["card"], base64.b64decode(entry["jpeg"], validate=True))
+    except (KeyError, TypeError, ValueError):
+        raise _bad_deck(_BAD_FACE, number=number) from None
+    if face.card not in (*COPIES, UNVALUED_JOKER):
+        raise _bad_deck(_BAD_FACE, number=number)
+    return face
+
+
+def _check_cards(faces: list[Face]) -> None:
+    held = Counter(face.card for face in faces)
+    wrong = [code for code in dict.fromkeys(DECK) if held[code] != COPIES[code]]
+    wrong += [joker for joker in JOKERS if held[joker] > COPIES[joker]]
+    if not wrong and len(faces) > len(DECK) + MOST_JOKERS:
+        wrong = [UNVALUED_JOKER]
+    if wrong:
+        raise _bad_deck(_WRONG_CARDS, cards=", ".join(wrong))
+
+
+def _bad_deck(template: str, **values: object) -> Refusal:
+    return Refusal(Problem("bad-deck", template, values))
