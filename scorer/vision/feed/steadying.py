@@ -1,0 +1,251 @@
+"""Gathers frames into one reading, and decides when that reading can be trusted."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from scorer.cards import COPIES
+from scorer.problems import Problem
+from scorer.vision import doubts
+from scorer.vision.boxes import straighten
+from scorer.vision.detections import Corners, Detection, FoundCard
+from scorer.vision.feed import advice
+from scorer.vision.feed.collage import collage
+from scorer.vision.feed.labels import Labels
+from scorer.vision.feed.matching import Pairs, contradicted, motion_by_names, pair_up
+from scorer.vision.feed.motion import NO_MOTION, Landmarks, Motion
+from scorer.vision.feed.spells import Spell
+from scorer.vision.feed.survey import Survey
+from scorer.vision.feed.tracks import Look, looks_in
+from scorer.vision.reader import Deck, Reader
+
+# Seconds for which the camera must rest. A doubt gets time to clear, and a pan to go on.
+_REST, _REST_IN_DOUBT, _REST_AFTER_PAN, _REST_AT_OPEN_END, _REST_AT_MOST = 1.0, 1.5, 1.5, 2.5, 4.0
+_UNCHANGED, _LOST_AT_MOST = 0.55, 1.2  # seconds
+_SHAKE = 0.08  # of the frame's long side: a hand that strays no farther is at rest
+
+
+class Camera(Enum):
+    HANDHELD = auto()  # moves over cards that lie still, so a card that goes missing is only hidden
+    FIXED = auto()  # stands still over cards that come and go
+    ANY = auto()  # either may move
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A box to draw on the frame. `card` is None while it is being read."""
+
+    number: int
+    corners: Corners
+    card: FoundCard | None
+
+
+@dataclass(frozen=True)
+class Glance:
+    """How things stand after a frame. `cards` is the whole pile so far, in view or not.
+
+    It is `settled` when more frames from here would not help, and `locked` if the pile's ends were seen too.
+    """
+
+    advice: Problem
+    cards: tuple[FoundCard, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    progress: float = 0
+    settled: bool = False
+    locked: bool = False
+
+
+class Feed:
+    """One camera's frames, in order. `others` are the cards of piles that have been read already."""
+
+    def __init__(
+        self, reader: Reader, camera: Camera, deck: Deck | None = None, others: Collection[str] = ()
+    ) -> None:
+        self._reader, self._camera, self._deck = reader, camera, deck
+        self._others = {code for code in others if COPIES[code] == 1}
+        self._frame = np.zeros((1, 1, 3), np.uint8)
+        self._landmarks: Landmarks | None = None
+        self._resting_at = np.zeros(2)
+        self._rest, self._unchanged, self._unsettled, self._lost = Spell(), Spell(), Spell(), Spell()
+        self._leaving_other_pile = False
+        self._begin()
+
+    def _begin(self, dropped: Collection[str] = ()) -> None:
+        self._survey = Survey(cards_leave=self._camera is not Camera.HANDHELD)
+        self._labels = Labels({}, {})
+        self._dropped = Counter(dropped)
+        self._steady = False
+        self._last_settled: set[int] = set()
+        self._unchanged.end()
+        self._unsettled.end()
+
+    def see(self, pixels: np.ndarray, at: float) -> Glance:
+        """Take in an RGB frame from `at` seconds on any clock."""
+        size = np.array(pixels.shape[1::-1])
+        looks = looks_in(self._reader.sight(pixels, self._deck), size)
+        landmarks = None if self._camera is Camera.FIXED else Landmarks(pixels)
+        motion, pairs = self._follow(landmarks, looks, size)
+        if motion is None:
+            if self._survey.cards and not self._gives_up(looks, at):
+                return Glance(advice.LOST, tuple(self._labels.cards.values()))
+            self._begin(self._worth_a_warning())
+        self._lost.end()
+        self._frame, self._landmarks = pixels, landmarks
+        self._note_rest(motion, size, at)
+        if self._shows_other_pile(looks):
+            self._begin()
+            return Glance(advice.OTHER_PILE if looks else advice.SEARCHING)
+        self._survey.update(motion or NO_MOTION, pairs, looks, pixels)
+        self._leave_settled_pile()
+        before, self._labels = self._labels, self._labels.following(self._survey.cards)
+        if before.cards.keys() != self._labels.cards.keys():
+            self._unchanged.end()
+        self._unchanged.extend(at)
+        return self._judge(at)
+
+    def reading(self, name: str) -> tuple[Detection, np.ndarray]:
+        """The pile so far with all its doubts, and the picture that its corners refer to."""
+        picture, view = collage(self._frame, [*self._survey.suspects, *self._survey.cards])
+        height, width = picture.shape[:2]
+        boxes = [view.move(track.corners) for track in self._survey.cards]
+        cards = tuple(
+            replace(card, corners=_corners(box))
+            for card, box in zip(self._labels.cards.values(), boxes, strict=True)
+        )
+        crops = np.array([straighten(picture, box) for box in boxes])
+        of_picture = doubts.photo_doubts(cards, crops, (width, height), taught=self._deck is not None)
+        # A photo's edge tells nothing here: the survey knows what lay beyond it.
+        warnings = (*self._doubts(view), *(doubt for doubt in of_picture if doubt.code != "cut-off"))
+        return Detection(name, width, height, cards, warnings), picture
+
+    # Where the camera is
+
+    def _follow(
+        self, landmarks: Landmarks | None, looks: Sequence[Look], size: np.ndarray
+    ) -> tuple[Motion | None, Pairs]:
+        tracks = self._survey.tracks
+        if landmarks is None:
+            if (size != self._survey.size).any():
+                self._begin()
+            return NO_MOTION, pair_up(self._survey.tracks, looks, NO_MOTION)
+        motion = self._landmarks.motion_to(landmarks) if self._landmarks else None
+        pairs = pair_up(tracks, looks, motion) if motion else []
+        if motion is None or contradicted(pairs):
+            motion = motion_by_names(tracks, looks)
+            pairs = pair_up(tracks, looks, motion) if motion else []
+        return (None, []) if contradicted(pairs) else (motion, pairs)
+
+    def _gives_up(self, looks: Sequence[Look], at: float) -> bool:
+        self._rest.end()
+        self._steady = False
+        if looks or self._camera is not Camera.HANDHELD:
+            self._lost.extend(at)
+        return self._lost.lasted(_LOST_AT_MOST, frames=4)
+
+    def _worth_a_warning(self) -> list[str]:
+        """Cards that may be of the same pile as those to come. A settled pile was left on purpose."""
+        lost = Counter(track.name for track in self._survey.cards if track.clear_looks)
+        return [] if self._last_settled else list((self._dropped | lost).elements())
+
+    def _note_rest(self, motion: Motion | None, size: np.ndarray, at: float) -> None:
+        self._resting_at = (motion or NO_MOTION).move(self._resting_at)
+        if motion is None or np.linalg.norm(self._resting_at - size / 2) > _SHAKE * size.max():
+            self._resting_at = size / 2
+            self._rest.end()
+            self._unsettled.end()
+        self._rest.extend(at)
+
+    # Moving on to the next player
+
+    def _shows_other_pile(self, looks: Sequence[Look]) -> bool:
+        """True from the sight of another's cards until the camera has come to rest away from them."""
+        theirs = [look.name in self._others for look in looks if look.clear and COPIES[look.name] == 1]
+        if theirs.count(True) > max(1, theirs.count(False)):
+            self._leaving_other_pile = True
+        elif self._rest.lasted(0.3, frames=3):
+            self._leaving_other_pile = False
+        return self._leaving_other_pile
+
+    def _leave_settled_pile(self) -> None:
+        """Forget a pile that settled and is out of view, once the camera has cards that lie apart from it."""
+        if self._camera is not Camera.ANY or len(groups := self._survey.groups()) < 2:
+            return
+        for group in groups:
+            if self._last_settled & {t.number for t in group} and not any(map(self._survey.in_view, group)):
+                self._survey.tracks = [track for track in self._survey.tracks if track not in group]
+
+    # Whether to trust the reading
+
+    def _judge(self, at: float) -> Glance:
+        survey, cards = self._survey, tuple(self._labels.cards.values())
+        suspects, cut_off, unexplored = survey.suspects, survey.cut_off(), survey.unexplored()
+        in_doubt = bool(suspects or self._missing()) or not all(card.sure for card in cards)
+        panned = not all(map(survey.in_view, survey.cards))
+        open_ended = bool(cut_off or (unexplored and panned) or (cards and self._missing()))
+        rest = max(
+            _REST_IN_DOUBT if in_doubt or unexplored else _REST,
+            _REST_AT_OPEN_END if open_ended else _REST_AFTER_PAN if panned else 0,
+        )
+        arriving = any(track.new and not track.unseen for track in suspects)
+        self._steady = self._unchanged.lasted(_UNCHANGED, frames=3) and not (arriving or survey.poor_frames)
+        if self._steady:
+            self._unsettled.end()
+        else:
+            self._unsettled.extend(at)
+        settled = self._rest.lasted(rest, frames=5) and (
+            self._steady or self._unsettled.lasted(_REST_AT_MOST, frames=10)
+        )
+        locked = settled and bool(cards) and not cut_off and not (unexplored and panned)
+        if settled and not open_ended:
+            self._last_settled = set(self._labels.cards)
+
+        if not cards:
+            words = advice.READING if survey.tracks else advice.SEARCHING
+        elif locked:
+            words = advice.LOCKED
+        elif cut_off or unexplored:
+            toward = cut_off[-1].corners.mean(axis=0) if cut_off else unexplored[-1][1]
+            words = advice.go_on(toward, survey.size)
+        elif self._missing():
+            words = advice.BEGUN_AGAIN
+        else:
+            words = advice.UNSURE if in_doubt and self._rest.lasted(_REST / 2, frames=3) else advice.READING
+        marks = tuple(
+            Mark(track.number, _corners(track.corners), self._labels.cards.get(track.number))
+            for track in survey.tracks
+            if survey.in_view(track) and (track.counted or track in suspects)
+        )
+        waiting = not cards or bool(cut_off or (unexplored and panned))
+        progress = 1 if locked else 0 if waiting else min(self._rest.seconds / rest, 0.9)
+        return Glance(words, cards, marks, progress, settled, locked)
+
+    def _missing(self) -> bool:
+        """Whether cards from before the camera lost its place have not been seen again."""
+        return bool(self._dropped - Counter(card.card for card in self._labels.cards.values()))
+
+    def _doubts(self, view: Motion) -> Iterator[Problem]:
+        survey = self._survey
+        if not survey.cards:
+            return
+        for code, track in self._labels.clashes.items():
+            yield doubts.seen_twice(code, view.move(track.corners))
+        yield from (doubts.unread(view.move(track.corners)) for track in survey.suspects if track.whole)
+        if self._camera is Camera.FIXED:  # it sees many piles, and each needs its own word
+            yield from (advice.cut_off(view.move(track.corners)) for track in survey.cut_off())
+        else:
+            if cut_off := survey.cut_off():
+                yield advice.cut_off(view.move(cut_off[-1].corners))
+            elif unexplored := survey.unexplored():
+                yield advice.open_end(view.move(unexplored[-1][0].corners))
+            yield from (advice.far_apart(view.move(group[0].corners)) for group in survey.groups()[1:])
+        if self._missing():
+            yield advice.CARDS_DROPPED
+        if not self._steady:
+            yield advice.UNSTEADY
+
+
+def _corners(box: np.ndarray) -> Corners:
+    return tuple((x, y) for x, y in box.tolist())

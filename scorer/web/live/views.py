@@ -1,0 +1,86 @@
+"""What a camera page shows after each picture: marks to draw, and each pile's counts and points."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from flask import render_template
+from flask_babel import gettext
+
+from scorer.cards import KINDS, kind_of, month_of, sort_cards
+from scorer.problems import Problem
+from scorer.rules import count_pile, hand_points
+from scorer.vision.areas import Area, split_table
+from scorer.vision.detections import Corners, Detection, FoundCard
+from scorer.vision.feed import Glance
+from scorer.web.scoring.sitting import Sitting
+from scorer.web.scoring.wording import KIND_TITLES, with_card_named
+
+
+@dataclass(frozen=True)
+class PileView:
+    seat: int
+    name: str
+    cards: list[FoundCard]
+    counts: dict[str, int]  # by the kind's title
+    points: int
+    warnings: list[str]
+    has_area: bool = True
+
+
+def pile_view(
+    sitting: Sitting, seat: int, cards: Sequence[FoundCard] | None, warnings: Sequence[Problem] = ()
+) -> PileView:
+    """`cards` is None for a player who has no area yet."""
+    codes = sort_cards(card.card for card in cards or ())
+    tally = count_pile(codes)
+    messages = (with_card_named(warning, gettext).message(gettext) for warning in warnings if codes)
+    return PileView(
+        seat,
+        sitting.names[seat],
+        sorted(cards or (), key=lambda card: codes.index(card.card)),
+        {gettext(KIND_TITLES[kind]): getattr(tally, kind) for kind in KINDS},
+        hand_points(codes, sitting.rules),
+        list(dict.fromkeys(messages)),
+        has_area=cards is not None,
+    )
+
+
+def one_pile(sitting: Sitting, seat: int, glance: Glance, size: tuple[int, int]) -> dict[str, Any]:
+    return {
+        "size": size,
+        "marks": [_mark(mark.corners, mark.card) for mark in glance.marks],
+        "piles": render_template("live/pile_panel.html", pile=pile_view(sitting, seat, glance.cards)),
+        "advice": glance.advice.message(gettext),
+        "progress": glance.progress,
+        "locked": glance.locked,
+        "usable": bool(glance.cards),
+    }
+
+
+def whole_table(sitting: Sitting, table: Detection, areas: Mapping[int, Area]) -> dict[str, Any]:
+    piles = split_table(table, areas)
+    owned = [card for pile in piles.values() for card in pile.cards]
+    views = [
+        pile_view(sitting, seat, piles[seat].cards, piles[seat].warnings)
+        if seat in piles
+        else pile_view(sitting, seat, None)
+        for seat in sitting.draft.playing
+    ]
+    return {
+        "size": (table.width, table.height),
+        "marks": [_mark(card.corners, card if card in owned else None) for card in table.cards],
+        "piles": render_template("live/table_panels.html", piles=views),
+        "usable": bool(owned),
+    }
+
+
+def _mark(corners: Corners, card: FoundCard | None) -> dict[str, Any]:
+    """`tag` has the month, and below it the kind."""
+    mark = {"corners": [[round(x), round(y)] for x, y in corners]}
+    if card is None:
+        return {**mark, "state": "open", "tag": ["", ""]}
+    month = month_of(card.card)
+    first = str(month) if month else f"+{card.card[-1]}"
+    kind = gettext("Ssangpi") if card.card.endswith("ssangpi") else gettext(KIND_TITLES[kind_of(card.card)])
+    return {**mark, "state": "sure" if card.sure else "unsure", "tag": [first + "?" * (not card.sure), kind]}

@@ -1,0 +1,122 @@
+"""The camera pages of a round, and the frames and photos that they send."""
+
+import base64
+import io
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from PIL import Image
+from werkzeug.wrappers import Response
+
+from scorer import limits
+from scorer.problems import N_, Problem, Refusal
+from scorer.vision.areas import cut_out, split_table
+from scorer.vision.feed import Camera, Feed
+from scorer.vision.photo import open_photo
+from scorer.vision.reader import shipped_reader
+from scorer.web.decks import deck_named
+from scorer.web.live import sources, views
+from scorer.web.live.fields import posted_areas, posted_time
+from scorer.web.live.sources import Source
+from scorer.web.photos import photo_turn, read_upload, upload_name, uploaded_photo
+from scorer.web.scoring.hooks import add_reading, new_round
+from scorer.web.scoring.sitting import fingerprint, viewing
+
+blueprint = Blueprint("live", __name__, url_prefix="/round")
+
+FRAME_SIDE = 1920
+PREVIEW_SIDE = 1600
+_NO_PILES = Problem("no-cards", N_("No area holds a card. Draw an area round each player's pile."))
+_NOT_A_FEED = Problem("bad-frame", N_("A photo takes no frames. Load the page again."))
+
+
+@blueprint.get("/<draft_id>/<int:seat>/live")
+def pile(draft_id: str, seat: int) -> str:
+    sitting = viewing(draft_id, seat)
+    return render_template("live/pile.html", sitting=sitting, pile=views.pile_view(sitting, seat, ()))
+
+
+@blueprint.get("/<draft_id>/areas")
+def table(draft_id: str) -> str:
+    sitting = viewing(draft_id)
+    piles = [views.pile_view(sitting, seat, None) for seat in sitting.draft.playing]
+    seats = [(pile.seat, pile.name) for pile in piles]
+    return render_template("live/table.html", sitting=sitting, piles=piles, seats=seats)
+
+
+@blueprint.post("/areas")
+def begin_with_table() -> Response:
+    return redirect(url_for(".table", draft_id=new_round()), 303)
+
+
+@blueprint.post("/<draft_id>/<int:seat>/live")
+@blueprint.post("/<draft_id>/areas")
+def open_feed(draft_id: str, seat: int | None = None) -> dict[str, Any]:
+    """A feed that knows nothing yet, of one seat's pile or of the whole table."""
+    sitting = viewing(draft_id, seat)
+    deck = deck_named(sitting.draft.deck)
+    if seat is None:
+        feed = Feed(shipped_reader(), Camera.FIXED, deck)
+    else:
+        others = [code for owner, held in sitting.holdings.items() if owner != seat for code in held.codes]
+        feed = Feed(shipped_reader(), Camera.HANDHELD, deck, others)
+    return _opened(Source(draft_id, seat, feed))
+
+
+@blueprint.post("/<draft_id>/areas/photo")
+def open_table_photo(draft_id: str) -> dict[str, Any]:
+    """Read one photo of the table. The answer has a copy that any browser can show."""
+    photo, detection = read_upload(uploaded_photo(), viewing(draft_id).draft.deck)
+    preview, jpeg = Image.fromarray(photo.pixels), io.BytesIO()
+    preview.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
+    preview.save(jpeg, "JPEG", quality=80)
+    picture = "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode()
+    return {**_opened(Source(draft_id, None, (detection, photo.pixels))), "picture": picture}
+
+
+def _opened(source: Source) -> dict[str, Any]:
+    source_id = sources.keep(source, replacing=request.form.get("replacing", ""))
+    return {"id": source_id, "url": url_for(".piles", draft_id=source.draft_id, source_id=source_id)}
+
+
+@blueprint.post("/<draft_id>/live/<source_id>")
+def piles(draft_id: str, source_id: str) -> dict[str, Any]:
+    """The table as it was last seen, split by these areas."""
+    sitting = viewing(draft_id)
+    with sources.using(draft_id, source_id) as source:
+        return views.whole_table(sitting, source.reading()[0], posted_areas(sitting))
+
+
+@blueprint.post("/<draft_id>/live/<source_id>/frame")
+def frame(draft_id: str, source_id: str) -> dict[str, Any]:
+    request.max_content_length = limits.FRAME_BYTES
+    sitting = viewing(draft_id)
+    file, at, areas = uploaded_photo(), posted_time(), posted_areas(sitting)
+    with sources.using(draft_id, source_id) as source, photo_turn():
+        if not isinstance(source.pictures, Feed):
+            raise Refusal(_NOT_A_FEED)
+        pixels = open_photo(file.stream, upload_name(file), FRAME_SIDE).pixels
+        source.frames, source.latest = source.frames + 1, max(source.latest, at)
+        glance = source.pictures.see(pixels, source.latest)
+        if source.seat is None:
+            return views.whole_table(sitting, source.reading()[0], areas)
+        return views.one_pile(sitting, source.seat, glance, (pixels.shape[1], pixels.shape[0]))
+
+
+@blueprint.post("/<draft_id>/live/<source_id>/finish")
+def finish(draft_id: str, source_id: str) -> dict[str, Any]:
+    """Hand what was read to the check screen. Sent twice, it changes nothing more."""
+    sitting = viewing(draft_id)
+    with sources.using(draft_id, source_id) as source:
+        detection, pixels = source.reading()
+        if source.seat is not None:
+            return {"url": add_reading(draft_id, source.seat, detection, pixels, key=source_id)}
+        areas = posted_areas(sitting)
+        # An area with no cards may be badly drawn, so it never makes a pile empty.
+        read = {seat: pile for seat, pile in split_table(detection, areas).items() if pile.cards}
+        if not read:
+            raise Refusal(_NO_PILES)
+        for seat, pile in read.items():
+            key = fingerprint(source_id, source.frames, areas, seat)
+            add_reading(draft_id, seat, *cut_out(pile, pixels), key=key, replace=True)
+        return {"url": sitting.url}

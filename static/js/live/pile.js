@@ -1,0 +1,66 @@
+// One player's pile, from a camera in the hand.
+
+import { newKey } from "../outbox.js";
+import { remember } from "../round/unsent-photos.js";
+import { openCamera } from "./camera.js";
+import { display, finishButton } from "./display.js";
+import { film, stopFilming } from "./filming.js";
+import { ask, leave, showTrouble } from "./source.js";
+
+const live = document.querySelector("#live");
+const photos = document.querySelector("#photos");
+const advice = document.querySelector("#advice");
+const progress = document.querySelector("#progress");
+const automatic = document.querySelector("[name=automatic]");
+let finishing = null;
+
+function finish() {
+  finishing ??= ask("/finish")
+    .then(({ url }) => {
+      navigator.vibrate?.(60);
+      return leave(url);
+    })
+    .catch(showTrouble)
+    .finally(() => (finishing = null));
+  return finishing;
+}
+
+function show(answer) {
+  display(answer);
+  progress.value = answer.progress;
+  if (advice.textContent !== answer.advice) advice.textContent = answer.advice;
+  return answer.locked && automatic.checked ? finish() : finishing;
+}
+
+function startAgain() {
+  display();
+  film({ longestSide: 1280, leastMs: 120, show });
+}
+
+function offerPhotos() {
+  stopFilming();
+  [live.hidden, photos.hidden] = [true, false];
+}
+
+async function start() {
+  [live.hidden, photos.hidden] = [false, true];
+  if (await openCamera({ width: 1280, height: 960 }, offerPhotos)) startAgain();
+}
+
+// The scoring screen sends the photos that it finds waiting, with its own progress and retries.
+photos.addEventListener("change", async ({ target }) => {
+  const { round: draftUrl, seat } = photos.dataset;
+  for (const file of target.files) {
+    if (await remember({ key: newKey(), draftUrl, seat, file, taken: Date.now() })) continue;
+    const body = new FormData();
+    body.append("photo", file);
+    await fetch(`${draftUrl}/${seat}/photos`, { method: "POST", body }).catch(showTrouble);
+  }
+  leave(`${draftUrl}#seat-${seat}`);
+});
+
+finishButton.addEventListener("click", finish);
+document.querySelector("#again").addEventListener("click", startAgain);
+document.querySelector("#retry").addEventListener("click", start);
+addEventListener("pageshow", ({ persisted }) => persisted && start());
+start();
