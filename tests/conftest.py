@@ -18,6 +18,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _spare_the_users_data(tmp_path_factory):
+    os.environ["SCORER_DATA"] = str(tmp_path_factory.mktemp("default-data"))
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of photos and rounds that stands beside the checkout."""

@@ -23,6 +23,7 @@ from tests.support.servers import ServerProcess
 CHECKOUT = Path(__file__).resolve().parents[1]
 SAMPLE = CHECKOUT / "static" / "sample" / "north.jpg"
 MOST_MEGABYTES = 500
+BLOCK_BYTES = 4096  # a file takes whole blocks of the disk
 
 
 def run(*command: str | Path, folder: Path) -> str:
@@ -45,8 +46,8 @@ def check(source: str, folder: Path) -> str:
         package["name"].lower() for package in json.loads(run(*pip, "list", "--format=json", folder=folder))
     }
     require(not any(name.startswith(("torch", "ultralytics")) for name in packages), "it brought torch")
-    files = (path for path in environment.rglob("*") if path.is_file() and not path.is_symlink())
-    megabytes = sum(path.stat().st_size for path in files) / 1e6
+    blocks = sum(-(-path.lstat().st_size // BLOCK_BYTES) for path in environment.rglob("*"))
+    megabytes = blocks * BLOCK_BYTES / 1e6
     require(megabytes < MOST_MEGABYTES, f"it takes {megabytes:.0f} MB")
 
     cards = json.loads(run(scripts / "scorer", "detect", SAMPLE, "--json", folder=folder))["cards"]

@@ -35,7 +35,7 @@ def add_data_option(parser: argparse.ArgumentParser) -> None:
         "--data",
         metavar="DIR",
         type=lambda text: Path(text).expanduser(),
-        default=user_data_path("gostop-scorer", appauthor=False),
+        default=os.environ.get("SCORER_DATA") or user_data_path("gostop-scorer", appauthor=False),
         help="the folder for games and taught decks (default: %(default)s)",
     )
 

@@ -45,6 +45,11 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--behind-proxy", action="store_true", help="trust the X-Forwarded headers of one reverse proxy"
     )
+    parser.add_argument(
+        "--keep-corrections",
+        action="store_true",
+        help="keep each checked photo with its corrected cards in DIR/corrections, for evaluate and train",
+    )
     parser.set_defaults(run=run)
 
 
@@ -56,6 +61,7 @@ def run(args: argparse.Namespace) -> int:
     certificate = _certificate(args, folder)
     names = [args.host, *args.name, *(certificate.names() if certificate else ())]
     app = create_app(folder, behind_proxy=args.behind_proxy, names=names)
+    app.config["KEEP_CORRECTIONS"] = args.keep_corrections
     server = Server(app, args.host, args.port, certificate)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     server.prepare()
@@ -126,4 +132,6 @@ def _announce(args: argparse.Namespace, port: int, folder: Path) -> None:
         secure = f"https://{authority(hosts[0] if hosts else here, port)}"
         say(N_("The live camera needs {url}"), url=secure)
     say(N_("Games are kept in {folder}"), folder=folder)
+    if args.keep_corrections:
+        say(N_("Checked photos are kept in {folder}"), folder=folder / "corrections")
     say(N_("Press Ctrl-C to stop."))

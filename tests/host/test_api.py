@@ -13,7 +13,7 @@ from PIL import Image
 from scorer import limits
 from scorer.web import photos
 from tests.support.needs import CHECKOUT
-from tests.support.pictures import FORMS, enlarged, jpeg_claiming, saved, turned
+from tests.support.pictures import FORMS, huge_jpeg, jpeg_claiming, saved, turned
 from tools.write_openapi import OPENAPI_FILE
 
 SAMPLE = CHECKOUT / "static" / "sample"
@@ -80,7 +80,7 @@ def pile():
 
 
 def test_detect_answers_in_the_pixels_that_a_person_sees(client, pile):
-    plain, sideways = (detect(client, turned(pile, turn), "C:\\사진\\내 패.JPG").json for turn in (1, 6))
+    plain, sideways = (detect(client, turned(pile, turn), "../사진/내 패.JPG").json for turn in (1, 6))
     assert (sideways["photo"], sideways["width"], sideways["height"]) == ("내 패.JPG", *pile.size)
 
     def middle(detection):
@@ -99,7 +99,7 @@ def test_every_form_of_a_photo_gives_the_same_cards(client, pile, form):
 
 @pytest.mark.parametrize("megapixels", [50, 200])
 def test_a_huge_photo_gives_the_same_cards(client, pile, megapixels):
-    response = detect(client, enlarged(pile, megapixels).jpegsave_buffer(Q=85))
+    response = detect(client, huge_jpeg(pile, megapixels))
     assert response.json["width"] * response.json["height"] == pytest.approx(megapixels * 1e6, rel=0.01)
     assert cards_in(response) == cards_in(detect(client, saved(pile)))
 
@@ -112,8 +112,7 @@ def test_detect_refuses_with_the_cause(client, pile):
     assert codes_in(detect(client, b"")) == (400, ["photo-empty"])
     assert codes_in(detect(client, saved(pile)[:9000])) == (400, ["photo-damaged"])
     assert codes_in(detect(client, jpeg_claiming(60_000, 60_000))) == (413, ["too-many-pixels"])
-    status, codes = codes_in(detect(client, saved(pile), deck="../never taught"))
-    assert status in (400, 404) and codes == ["unknown-deck"]
+    assert codes_in(detect(client, saved(pile), deck="never taught")) == (404, ["unknown-deck"])
 
 
 def test_a_full_queue_refuses_photos_at_once_and_scoring_goes_on(app, monkeypatch):

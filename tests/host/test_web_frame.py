@@ -119,7 +119,7 @@ def test_every_answer_has_the_strict_policy(client, path):
 
 def test_in_a_browser_our_forms_post_and_another_site_learns_nothing(new_phone, live_server, tmp_path):
     """On a home network's plain HTTP, browsers send no Sec-Fetch headers, so Origin has to do."""
-    form = '<form method="post" action="{{ to }}/posted"><button>Go</button></form><a href="{{ to }}/from">Away</a>'
+    form = "<form method=post action={{ to }}/posted><button>Go</button></form><a href={{ to }}/from>Away</a>"
     with LiveServer(tmp_path / "other") as other:
         live_server.app.add_url_rule("/own", "own", lambda: render_template_string(form, to=""))
         live_server.app.add_url_rule("/secret", "secret", lambda: render_template_string(form, to=other.url))

@@ -6,7 +6,6 @@ import struct
 import cv2
 import numpy as np
 import pillow_heif
-import pyvips
 from PIL import ExifTags, Image
 
 # How a camera stores an upright picture under each EXIF orientation.
@@ -56,12 +55,10 @@ def deep_heic(image):
     return file.getvalue()
 
 
-def enlarged(image, megapixels):
-    """A libvips image, which is made piece by piece as it is saved."""
+def huge_jpeg(image, megapixels):
     scale = (megapixels * 1e6 / (image.width * image.height)) ** 0.5
-    return pyvips.Image.new_from_array(np.asarray(image), interpretation="srgb").resize(
-        scale, kernel="nearest"
-    )
+    pixels = cv2.resize(np.asarray(image)[..., ::-1], None, fx=scale, fy=scale)
+    return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
 
 
 def jpeg_claiming(width, height, **options):

@@ -9,6 +9,8 @@ import threading
 import time
 from pathlib import Path
 
+import psutil
+
 from scorer.web import create_app
 from scorer.web.server import OwnCertificate, Server
 
@@ -71,6 +73,14 @@ class ServerProcess:
     @property
     def output(self):
         return self._log.read_text(encoding="utf-8", errors="replace")
+
+    def peak_megabytes(self):
+        """The most memory that the server has held so far. On a Mac, only what it holds now."""
+        status = Path(f"/proc/{self.process.pid}/status")
+        if status.exists():
+            return int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) * 1024 / 1e6
+        memory = psutil.Process(self.process.pid).memory_info()
+        return getattr(memory, "peak_wset", memory.rss) / 1e6
 
     def __exit__(self, *exception):
         self.process.kill()

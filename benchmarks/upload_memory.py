@@ -1,0 +1,87 @@
+"""The server's peak memory under simultaneous uploads, and how soon scoring and the ledger answer meanwhile.
+
+    python -m benchmarks.upload_memory                                 six of 200 megapixels, in each format
+    python -m benchmarks.upload_memory --megapixels 12 --uploads 24
+
+Making the large files takes minutes and several GB, so they are kept in --folder.
+"""
+
+import argparse
+import json
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+
+from PIL import Image
+
+from tests.support.http import fetch, upload
+from tests.support.needs import CHECKOUT
+from tests.support.pictures import saved
+from tests.support.servers import ServerProcess
+
+FORMS = {
+    "jpeg": ("JPEG", {}),
+    "progressive": ("JPEG", {"progressive": True}),
+    "progressive-444": ("JPEG", {"progressive": True, "subsampling": 0}),
+    "png": ("PNG", {}),
+    "webp": ("WEBP", {"quality": 75}),
+    "lossless-webp": ("WEBP", {"lossless": True, "quality": 0}),
+    "avif": ("AVIF", {"quality": 60}),
+    "heic": ("HEIF", {"quality": 50, "tile_size": 512}),
+}
+SAMPLE = CHECKOUT / "static" / "sample"
+
+
+def photo_file(form: str, megapixels: int, folder: Path) -> Path:
+    file = folder / f"{megapixels}-{form}"
+    if not file.exists():
+        height = round((megapixels * 1e6 * 3 / 4) ** 0.5 / 12) * 12
+        large = Image.open(SAMPLE / "north.jpg").resize((height * 4 // 3, height), Image.Resampling.BILINEAR)
+        kind, options = FORMS[form]
+        file.write_bytes(saved(large, kind, **options))
+    return file
+
+
+def measure(photos: list[bytes]) -> str:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ServerProcess(folder) as server,
+        ThreadPoolExecutor(99) as pool,
+    ):
+        game = json.loads(fetch(f"{server.url}/api/games", {"players": ["North", "South"]})[1])["id"]
+        others = [("/api/score", (SAMPLE / "round.json").read_bytes()), (f"/api/games/{game}", None)]
+        start, slowest, errors = time.perf_counter(), 0.0, 0
+        uploads = [pool.submit(upload, f"{server.url}/api/detect", photo) for photo in photos]
+        while wait(uploads, timeout=0.2).not_done:
+            for path, body in others:
+                asked = time.perf_counter()
+                errors += fetch(server.url + path, body)[0] != 200
+                slowest = max(slowest, time.perf_counter() - asked)
+        read = sum(each.result()[0] == 200 for each in uploads)
+        seconds = time.perf_counter() - start
+        return f"{read:>4} of {len(photos):<3}{server.peak_megabytes():>8.0f}{seconds:>9.1f}{slowest * 1e3:>16.0f}{errors:>8}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--megapixels", type=int, default=200)
+    parser.add_argument("--uploads", type=int, default=6)
+    parser.add_argument("--forms", nargs="+", choices=FORMS, default=list(FORMS))
+    parser.add_argument("--folder", type=Path, default=CHECKOUT / "runs" / "large-photos")
+    args = parser.parse_args()
+    args.folder.mkdir(parents=True, exist_ok=True)
+    photos = {form: photo_file(form, args.megapixels, args.folder).read_bytes() for form in args.forms}
+    print(
+        f"{'format':<16}{'file MB':>8}{'read':>8}{'peak MB':>11}{'seconds':>9}{'slowest other ms':>18}{'errors':>7}"
+    )
+    for form, photo in photos.items():
+        print(f"{form:<16}{len(photo) / 1e6:>8.1f}{measure([photo] * args.uploads)}", flush=True)
+    if len(photos) > 1:
+        print(f"{'one of each':<24}{measure(list(photos.values()))}")
+
+
+if __name__ == "__main__":
+    main()
