@@ -27,6 +27,7 @@ _BAD_JSON = N_(
     "This is not valid JSON at line {line}, column {column}, near “{near}”. "
     "Check the commas, the brackets and the straight double quotes."
 )
+_LAST_COMMA = N_("Remove the comma before the closing bracket at line {line}: JSON allows none there.")
 _CUT_OFF = N_("The JSON ends too early: a closing bracket or quote is missing.")
 _SEVERAL = N_("More follows the JSON at line {line}. Several rounds go in a .jsonl file, one on each line.")
 _BAD_NUMBER = N_("“{number}” is not a number that can be used.")
@@ -103,6 +104,8 @@ def _syntax_problem(error: json.JSONDecodeError) -> Problem:
         return Problem("bad-json", _CUT_OFF)
     if error.msg == "Extra data" and rest.startswith("{"):
         return Problem("bad-json", _SEVERAL, {"line": error.lineno})
+    if rest[0] in "]}" and error.doc[: error.pos].rstrip().endswith(","):
+        return Problem("bad-json", _LAST_COMMA, {"line": error.lineno})
     near = excerpt(rest[:20].splitlines()[0])
     return Problem("bad-json", _BAD_JSON, {"line": error.lineno, "column": error.colno, "near": near})
 

@@ -21,6 +21,7 @@ _WHOLE_NUMBER = re.compile(r"[+-]?(\d{1,18}|[1-9]\d{0,2}(,\d{3}){1,5})(\.0)?")
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCHES |= {"false": False, "no": False, "off": False, "0": False}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff"))  # these come along with pasted text
+_LONGEST_TEXT = 500  # normalising a long run of accents takes quadratic time
 _MOST_KEYS = 100
 
 _NOT_WHOLE = N_("{field} must be a whole number from {least} to {most}, not {value}.")
@@ -66,7 +67,7 @@ def _shown(value: Any) -> str:
 
 def name_key(name: str) -> str:
     """Two names with the same key are the same player."""
-    return unicodedata.normalize("NFKC", name).casefold()
+    return unicodedata.normalize("NFKC", name).casefold() if len(name) <= _LONGEST_TEXT else name
 
 
 def keyword(text: str, joiner: str = "-") -> str:
@@ -129,7 +130,7 @@ def _read_switch(value: Any) -> bool:
 def _read_name(value: Any) -> str:
     if type(value) is int and abs(value) < 10**NAME_LENGTH:
         value = str(value)
-    if isinstance(value, str):
+    if isinstance(value, str) and len(value) <= _LONGEST_TEXT:
         name = unicodedata.normalize("NFC", " ".join(value.translate(_INVISIBLE).split()))
         if 0 < len(name) <= NAME_LENGTH and not UNPRINTABLE.search(name):
             return name

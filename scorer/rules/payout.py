@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from scorer.cards import COPIES
 from scorer.problems import N_, Problem, Refusal, Translate
 from scorer.rules.hands import HANDS
+from scorer.rules.round import ENDINGS, MODES
 from scorer.rules.wording import Phrase
 
 Operation = Literal["=", "+", "×", "cap"]
@@ -128,15 +129,22 @@ class Payout:
         """A record may come from an imported file, so it is trusted only once it can be worded."""
         try:
             payout = _records().validate_python(record)
-            piles = [*payout.piles.values(), *(hand.cards for hand in payout.hands)]
-            if all(isinstance(warning, Phrase) for warning in payout.warnings) and all(
-                code in COPIES for cards in piles for code in cards
-            ):
+            if _names_only_what_exists(payout):
                 payout.to_json()
                 return payout
         except (ValueError, KeyError):
             pass
         raise Refusal(Problem("bad-payout", _BAD_RECORD))
+
+
+def _names_only_what_exists(payout: Payout) -> bool:
+    piles = [*payout.piles.values(), *(hand.cards for hand in payout.hands)]
+    return (
+        payout.mode in MODES
+        and payout.ending in ENDINGS
+        and all(code in COPIES for cards in piles for code in cards)
+        and all(isinstance(warning, Phrase) for warning in payout.warnings)
+    )
 
 
 def _worded(records: tuple[Any, ...], translate: Translate) -> list[dict[str, Any]]:

@@ -11,6 +11,7 @@ from scorer.rules.hands import SETS, Tally, count_pile
 from scorer.rules.house import DEFAULT_PRESET, PRESET_TITLES, HouseRules
 from scorer.rules.presets import PRESETS
 
+MODES = ("chips", "points")
 ENDINGS = ("stop", "president", "three-ppeok", "nagari", "void")
 ENDINGS_WITHOUT_WINNER = ("nagari", "void")
 MAX_GO = 20
@@ -89,7 +90,7 @@ class Round(Record):
     """One round. Only `players` is always needed, and `winner` unless the ending is nagari or void."""
 
     rules: Annotated[HouseRules, _OrPresetName()] = Field(default_factory=lambda: PRESETS[DEFAULT_PRESET])
-    mode: Annotated[str, choice("chips", "points")] = "chips"
+    mode: Annotated[str, choice(*MODES)] = "chips"
     chips_per_point: Annotated[int, whole(1, MAX_CHIPS_PER_POINT)] = 1
     ending: Annotated[str, choice(*ENDINGS)] = "stop"
     winner: Name | None = None

@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from scorer import Refusal, score_round
@@ -148,3 +150,14 @@ def test_rules_change_the_preset_that_they_name():
 def test_a_message_does_not_repeat_a_huge_value():
     [problem] = problems(round_of(SEVEN_POINTS, ["x" * 100_000]))
     assert len(problem.message()) < 200
+
+
+def test_a_huge_text_is_refused_without_being_normalised(monkeypatch):
+    """Normalising takes quadratic time on such a text."""
+    text, normalize, lengths = "a" + "\u0301\u0323" * 5000, unicodedata.normalize, []
+    monkeypatch.setattr(
+        unicodedata, "normalize", lambda form, each: lengths.append(len(each)) or normalize(form, each)
+    )
+    player = {"name": text, "go": text, "cup": text, "cards": [text], text: 1}
+    assert len(problems(round_of(player, {"cards": text, "counts": {"rain": text}}, rules=text))) == 8
+    assert max(lengths) < 100

@@ -226,6 +226,7 @@ def test_a_payout_stored_by_the_first_release_still_reads():
     "damage",
     [
         {"score": "many"},
+        {"mode": "cash"},
         {"notes": [{"code": "no-such-sentence", "values": {}}]},
         {"notes": [{"code": "cup-pi", "values": {}}]},
         {"piles": {"North": ["../secret"]}},
