@@ -1,7 +1,7 @@
 """Endless training examples: tiles for the finder, and crops for the namer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -14,6 +14,7 @@ from scorer.training.scenes.layouts import LAYOUTS
 from scorer.training.scenes.paint import pick
 from scorer.training.scenes.printing import BACK, INVENTED, Printing
 from scorer.vision.boxes import areas, corners_of, overlaps, rectangle_of, shared_areas, sides, straighten
+from scorer.vision.finder import Finder, Pyramid
 from scorer.vision.namer import NOT_A_CARD
 
 TILE = 224
@@ -26,6 +27,7 @@ class Sources:
     decks: Sequence[Faces]
     tabletops: Sequence[np.ndarray]
     real: Sequence[Scene] = field(default_factory=list)
+    finder: Finder | None = None  # a partly trained one, whose mistakes the namer learns to reject
 
     def printing(self, rng: Generator, width: int) -> Printing:
         return Printing(rng, pick(rng, self.decks), width, vary=rng.random() < 0.9)
@@ -41,7 +43,7 @@ def _setting(rng: Generator, size: int, card: float) -> Setting:
         tilt=rng.uniform(0, 0.5 if rng.random() < 0.7 else 0.9),
         dim=rng.random() < 0.15,
         glare=rng.random() < 0.3,
-        things=rng.random() < 0.3,
+        things=rng.random() < 0.4,
         hand=rng.random() < 0.08,
     )
 
@@ -71,7 +73,7 @@ def finder_tiles(rng: Generator, sources: Sources, count: int) -> list[tuple[np.
         if sources.real and chance < 0.97 and rng.random() < 0.12:
             tiles.append(_real_tile(rng, pick(rng, sources.real), card))
             continue
-        cards = 0 if rng.random() < 0.04 else int(np.clip((TILE / card) ** 2 * rng.uniform(0.25, 0.8), 1, 28))
+        cards = 0 if rng.random() < 0.06 else int(np.clip((TILE / card) ** 2 * rng.uniform(0.25, 0.8), 1, 28))
         printing = printings[rng.integers(3)] if card < _LARGEST_CARD else sources.printing(rng, 200)
         faces = _deal(rng, printing, cards, 0.6 if rng.random() < 0.1 else 0.02, 0.15 * (rng.random() < 0.2))
         scene = compose(rng, faces, _setting(rng, TILE, card), sources.tabletops)
@@ -113,6 +115,8 @@ def namer_crops(rng: Generator, sources: Sources, count: int) -> list[tuple[np.n
         crops.append(
             (_relit(rng, _loose_crop(rng, photo.pixels, photo.boxes[index]), 60), photo.cards[index])
         )
+    for _ in range(count // 32):
+        crops += [(crop, NOT_A_CARD) for crop in _decoys(rng, sources)]
     while len(crops) < count:
         card = rng.uniform(28, 50) if rng.random() < 0.2 else rng.uniform(55, 80)
         faces = _deal(rng, sources.printing(rng, 88), 10, 0.035, 0.015)
@@ -128,6 +132,18 @@ def namer_crops(rng: Generator, sources: Sources, count: int) -> list[tuple[np.n
     return crops[:count]
 
 
+def _decoys(rng: Generator, sources: Sources) -> list[np.ndarray]:
+    """Crops of an empty, cluttered table: where the finder sees a card, and one anywhere."""
+    card, size = rng.uniform(35, 90), 320
+    setting = replace(_setting(rng, size, card), things=rng.random() < 0.7, hand=rng.random() < 0.3)
+    pixels = compose(rng, [], setting, sources.tabletops).pixels
+    x, y = rng.uniform(0.2, 0.8, 2) * size
+    boxes = [corners_of(x, y, card * rng.uniform(0.35, 1.3), card * 1.55, rng.uniform(0, np.pi))]
+    if sources.finder:
+        boxes += list(sources.finder.look_over(Pyramid(pixels), 0.6).corners[:3])
+    return [straighten(pixels, box) for box in boxes]
+
+
 def _loose_crop(rng: Generator, pixels: np.ndarray, box: np.ndarray) -> np.ndarray:
     x, y, width, height, angle = rectangle_of(box)
     slack = rng.choice([0.5, 1, 1.6])
@@ -139,7 +155,7 @@ def _loose_crop(rng: Generator, pixels: np.ndarray, box: np.ndarray) -> np.ndarr
 
 def _wrong_box(rng: Generator, scene: Scene, card: float) -> np.ndarray | None:
     """A box on the table, or across two cards."""
-    if len(scene.boxes) > 1 and rng.random() < 0.5:
+    if len(scene.boxes) > 1 and rng.random() < 0.7:
         index = rng.integers(len(scene.boxes) - 1)
         (x, y), size, degrees = cv2.minAreaRect(scene.boxes[index : index + 2].reshape(-1, 2))
         if max(size) > 2.2 * card:

@@ -22,7 +22,7 @@ from scorer.vision.finder import Finder
 
 _FINDER_RATE, _NAMER_RATE = 3e-3, 1.5e-3
 _COMPOSED_ONLY = 0.1  # the share of the finder's steps before it orients the real photos' boxes
-_FEWEST_CUT_FACES = 30
+_FEWEST_CUT_CODES = 20
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,9 @@ def _with_real_photos(recipe: Recipe, material: Material, sources: Sources) -> S
     real = [scene for name, label in labels.items() if (scene := real_scene(label, known[name]))]
     faces = cut_faces(real)
     return replace(
-        sources, real=real, decks=[*sources.decks, *([faces] if len(faces) >= _FEWEST_CUT_FACES else [])]
+        sources,
+        real=real,
+        decks=[*sources.decks, *([faces] if len(dict(faces)) >= _FEWEST_CUT_CODES else [])],
     )
 
 
@@ -86,7 +88,9 @@ def _train_finder(recipe: Recipe, sources: Sources, until: int, out: Path) -> No
 
 def _train_namer(recipe: Recipe, sources: Sources) -> None:
     torch.manual_seed(recipe.seed)
-    checkpoint = recipe.work / "namer.pt"
+    checkpoint, early_finder = recipe.work / "namer.pt", recipe.work / "finder.onnx"
+    if early_finder.exists():
+        sources = replace(sources, finder=Finder(early_finder))
     namer = networks.Namer(recipe.pretrained and not checkpoint.exists())
     schedule = Schedule(recipe.namer_steps, _NAMER_RATE, recipe.seed)
     fit(namer, partial(networks.namer_loss, namer, sources), schedule, checkpoint)

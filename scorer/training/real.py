@@ -4,10 +4,12 @@ A partly trained finder turns each upright box into an oriented one, so those ar
 """
 
 from collections.abc import Sequence
+from itertools import cycle, islice
 
 import cv2
 import numpy as np
 
+from scorer.cards import DECK
 from scorer.training.data import Faces, Label, upright_boxes
 from scorer.training.scenes.composer import Scene
 from scorer.vision.boxes import areas, corners_of, overlaps, rectangle_of, shared_areas, sides, straighten
@@ -15,6 +17,7 @@ from scorer.vision.finder import Boxes, Finder, Pyramid
 
 _LONGEST = 1000
 _GOOD_MATCH = 0.6
+_DECKS = 6
 
 
 def oriented_boxes(label: Label, finder: Finder) -> list[list[list[float]] | None]:
@@ -75,4 +78,12 @@ def cut_faces(scenes: Sequence[Scene]) -> Faces:
             faces.append(
                 (scene.cards[index], cv2.convertScaleAbs(face, alpha=235 / max(np.percentile(face, 95), 60)))
             )
-    return faces
+    return _as_decks(faces)
+
+
+def _as_decks(faces: Faces) -> Faces:
+    """Repeat rare cards, so that each is dealt as often as from a real deck."""
+    by_code = {
+        code: [face for face in faces if face[0] == code] for code in sorted({code for code, _ in faces})
+    }
+    return [face for code, own in by_code.items() for face in islice(cycle(own), _DECKS * DECK.count(code))]

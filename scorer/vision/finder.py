@@ -74,6 +74,9 @@ class Finder:
             return survey, survey
         return self.look_closely(picture, survey), survey
 
+    def look_over(self, picture: Pyramid, scale: float) -> Boxes:
+        return self._look(picture, np.eye(2, 3) * scale, picture.size * scale)
+
     def look_closely(self, picture: Pyramid, around: Boxes, zoom: float = 1.0) -> Boxes:
         length = around.card_length()
         down = around.leading()[:, 2] - around.leading()[:, 1]
@@ -91,7 +94,7 @@ class Finder:
         tried = []
         for side in (_SURVEY_SIDE, *_OTHER_SURVEY_SIDES):
             scale = side / float(picture.size.max())
-            boxes = self._look(picture, np.eye(2, 3) * scale, picture.size * scale)
+            boxes = self.look_over(picture, scale)
             if len(boxes) and boxes.scores[0] > _CLEAR and side == _SURVEY_SIDE:
                 shortest, longest = _KNOWN_LENGTHS
                 if shortest < boxes.card_length() * scale < longest:

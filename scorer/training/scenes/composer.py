@@ -12,10 +12,10 @@ from scorer.training.scenes.printing import BACK
 from scorer.vision.boxes import corners_of, rectangle_of
 
 _UNIT = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
-_COLUMNS, _ROWS = 32, 32
-_PROBES = np.stack(
-    np.meshgrid((np.arange(_COLUMNS) + 0.5) / _COLUMNS, (np.arange(_ROWS) + 0.5) / _ROWS), -1
-).astype(np.float32)
+_PROBES_ACROSS = 32
+_PROBES = (np.indices((_PROBES_ACROSS,) * 2)[::-1].transpose(1, 2, 0).copy() + 0.5).astype(
+    np.float32
+) / _PROBES_ACROSS
 
 
 @dataclass(frozen=True)
@@ -124,10 +124,15 @@ def _showing_part(owners: np.ndarray, number: int, quad: np.ndarray) -> tuple[np
     share = float(shows.mean())
     if share < 0.13:
         return None
-    spans = []
-    for counts in (shows.sum(axis=0), shows.sum(axis=1)):
-        full = np.flatnonzero(counts > 0.4 * counts.max())
-        spans.append((full[0] / len(counts), (full[-1] + 1) / len(counts)))
-    (left, right), (top, bottom) = spans
+    # What shows may be L-shaped, and then the box takes the fuller arm.
+    rows, columns = _fullest(shows.sum(axis=1)), _fullest(shows.sum(axis=0))
+    arms = (rows, _fullest(shows[rows].sum(axis=0))), (_fullest(shows[:, columns].sum(axis=1)), columns)
+    rows, columns = max(arms, key=lambda arm: shows[arm].sum())
+    left, right, top, bottom = np.array([columns.start, columns.stop, rows.start, rows.stop]) / _PROBES_ACROSS
     part = np.array([[[left, top], [right, top], [right, bottom], [left, bottom]]], np.float32)
     return corners_of(*rectangle_of(cv2.perspectiveTransform(part, warp)[0])), share
+
+
+def _fullest(counts: np.ndarray) -> slice:
+    full = np.flatnonzero(counts > 0.4 * counts.max())
+    return slice(full[0], full[-1] + 1)
