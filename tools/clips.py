@@ -91,7 +91,7 @@ def pan_clip(scene: Scene, stops: Sequence[tuple[float, float]], **flaws: float)
     along = int((high - low).argmax())
     size = (UPRIGHT, SIDEWAYS)[along]
     zoom = size[along] / (0.6 * (high - low)[along])
-    travel = np.eye(2)[along] * (0.4 * (high - low)[along] + 2.4 * _CARD)
+    travel = np.eye(2)[along] * (0.4 * (high - low)[along] + 3.6 * _CARD)
     route = [[time, *((low + high) / 2 + travel * (place - 0.5))] for time, place in stops]
     return Clip(scene, np.array(route), float(zoom), size, **flaws)
 

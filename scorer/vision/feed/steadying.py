@@ -23,7 +23,7 @@ from scorer.vision.feed.tracks import Look, looks_in
 from scorer.vision.reader import Deck, Reader
 
 # Seconds for which the camera must rest. A doubt gets time to clear, and a pan to go on.
-_REST, _REST_IN_DOUBT, _REST_AFTER_PAN, _REST_AT_OPEN_END, _REST_AT_MOST = 1.0, 1.5, 1.5, 2.5, 4.0
+_REST, _REST_IN_DOUBT, _REST_AFTER_PAN, _REST_AT_OPEN_END, _REST_AT_MOST = 1.0, 1.5, 1.5, 3.0, 4.0
 _UNCHANGED, _LOST_AT_MOST = 0.55, 1.2  # seconds
 _SHAKE = 0.08  # of the frame's long side: a hand that strays no farther is at rest
 
@@ -47,7 +47,7 @@ class Mark:
 class Glance:
     """How things stand after a frame. `cards` is the whole pile so far, in view or not.
 
-    It is `settled` when more frames from here would not help, and `locked` if the pile's ends were seen too.
+    It is `settled` when more frames from here would not help, and `locked` unless the pile seems to go on.
     """
 
     advice: Problem
@@ -183,7 +183,8 @@ class Feed:
         survey, cards = self._survey, tuple(self._labels.cards.values())
         suspects, cut_off, unexplored = survey.suspects, survey.cut_off(), survey.unexplored()
         in_doubt = bool(suspects or self._missing()) or not all(card.sure for card in cards)
-        panned = not all(map(survey.in_view, survey.cards))
+        panned = survey.panned()
+        halfway = bool(cut_off) or (panned and any(survey.at_edge(track) for track, _ in unexplored))
         open_ended = bool(cut_off or (unexplored and panned) or (cards and self._missing()))
         rest = max(
             _REST_IN_DOUBT if in_doubt or unexplored else _REST,
@@ -198,7 +199,7 @@ class Feed:
         settled = self._rest.lasted(rest, frames=5) and (
             self._steady or self._unsettled.lasted(_REST_AT_MOST, frames=10)
         )
-        locked = settled and bool(cards) and not cut_off and not (unexplored and panned)
+        locked = settled and bool(cards) and not halfway
         if settled and not open_ended:
             self._last_settled = set(self._labels.cards)
 
@@ -218,8 +219,7 @@ class Feed:
             for track in survey.tracks
             if survey.in_view(track) and (track.counted or track in suspects)
         )
-        waiting = not cards or bool(cut_off or (unexplored and panned))
-        progress = 1 if locked else 0 if waiting else min(self._rest.seconds / rest, 0.9)
+        progress = 1 if locked else 0 if halfway or not cards else min(self._rest.seconds / rest, 0.9)
         return Glance(words, cards, marks, progress, settled, locked)
 
     def _missing(self) -> bool:

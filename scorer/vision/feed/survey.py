@@ -7,14 +7,14 @@ import numpy as np
 
 from scorer.cards import COPIES
 from scorer.vision.boxes import areas, shared_areas, sides
+from scorer.vision.feed.coverage import Coverage
 from scorer.vision.feed.matching import Pairs
-from scorer.vision.feed.motion import Motion, outline_of
+from scorer.vision.feed.motion import Motion
 from scorer.vision.feed.tracks import Look, Track, wholly_inside
 
-_MOST_TRACKS, _MOST_VIEWS = 150, 200
+_MOST_TRACKS = 150
 _MISSES_TO_DROP, _MISSES_TO_LEAVE = 4, 6
 _POOR_FRAMES_EXCUSED = 4
-_BORDER = 0.45  # card lengths of bare table that show where a pile ends
 _GAP = 2.4  # card lengths between the middles of two cards, from which they may be of two piles
 
 
@@ -27,8 +27,7 @@ class Survey:
         self.poor_frames = 0
         self._cards_leave = cards_leave
         self._numbers = count()
-        self._views = np.zeros((0, 4, 2))  # outlines of the frames that could be read
-        self._visits = np.zeros(0, int)
+        self._coverage = Coverage()
 
     @property
     def cards(self) -> list[Track]:
@@ -45,9 +44,12 @@ class Survey:
         centre = track.corners.mean(axis=0)
         return bool(((centre > 0) & (centre < self.size)).all())
 
+    def at_edge(self, track: Track) -> bool:
+        return self.in_view(track) and not wholly_inside(track.corners, self.size, margin=0.3)
+
     def update(self, motion: Motion, pairs: Pairs, looks: Sequence[Look], pixels: np.ndarray) -> None:
         self.size = np.array(pixels.shape[1::-1])
-        self._views = motion.move(self._views)
+        self._coverage.move(motion)
         for track in self.tracks:
             track.corners = motion.move(track.corners)
             track.unseen += 1
@@ -59,7 +61,7 @@ class Survey:
         fresh = [look for look in looks if id(look) not in paired][: _MOST_TRACKS - len(self.tracks)]
         self.tracks += [Track(next(self._numbers), look, pixels) for look in fresh]
         if not self.poor_frames:
-            self._note_view()
+            self._coverage.add(self.size)
 
     def _note_misses(self) -> None:
         expected = [
@@ -88,17 +90,6 @@ class Survey:
                 return True
         return track.missed >= _MISSES_TO_DROP and not (track.counted or track.suspected)
 
-    def _note_view(self) -> None:
-        frame = outline_of(self.size)
-        same = np.abs(self._views - frame).max(axis=(1, 2), initial=0) < 0.015 * self.size.max()
-        if same.any():
-            self._visits[same.argmax()] += 1
-        else:
-            # The first views stay, since a pan does not come back to where it began.
-            kept = np.arange(len(self._views)) != _MOST_VIEWS // 2 if len(self._views) >= _MOST_VIEWS else ...
-            self._views = np.concatenate([self._views[kept], frame[None]])
-            self._visits = np.append(self._visits[kept], 1)
-
     def cut_off(self) -> list[Track]:
         """Cards that have only ever been seen at the frame's edge."""
         return [track for track in (*self.cards, *self.suspects) if not track.whole]
@@ -109,15 +100,15 @@ class Survey:
         if not cards:
             return []
         boxes = np.array([track.corners for track in cards])
-        across, down = boxes[:, 1] - boxes[:, 0], boxes[:, 2] - boxes[:, 1]
-        halves = np.stack([across, down, -across, -down], axis=1) / 2
-        outward = halves / np.maximum(np.linalg.norm(halves, axis=2, keepdims=True), 1e-6)
-        probes = boxes.mean(axis=1)[:, None] + halves + outward * _BORDER * card_length(cards)
-        edges = np.roll(self._views, -1, axis=1) - self._views
-        offsets = probes[:, :, None, None] - self._views
-        inside = (edges[..., 0] * offsets[..., 1] >= edges[..., 1] * offsets[..., 0]).all(axis=-1)
-        unseen = inside @ self._visits < 2
-        return [(cards[row], probes[row, unseen[row].argmax()]) for row in np.flatnonzero(unseen.any(axis=1))]
+        unseen = self._coverage.unseen_beside(boxes, self.size, card_length(cards))
+        return [(cards[row], point) for row, point in unseen.items()]
+
+    def panned(self) -> bool:
+        cards = self.cards
+        return bool(cards) and (
+            not all(map(self.in_view, cards))
+            or self._coverage.heading(self.size, card_length(cards)) is not None
+        )
 
     def groups(self) -> list[list[Track]]:
         """The cards, split where a wide stretch of table lies between them. The largest group is first."""

@@ -58,8 +58,8 @@ def looks_in(seen: Sightings, size: np.ndarray) -> list[Look]:
     ]
 
 
-def wholly_inside(box: np.ndarray, size: np.ndarray) -> bool:
-    return bool(min(box.min(), (size - box).min()) > _EDGE * sides(box)[1])
+def wholly_inside(box: np.ndarray, size: np.ndarray, margin: float = _EDGE) -> bool:
+    return bool(min(box.min(), (size - box).min()) > margin * sides(box)[1])
 
 
 def _detail(crop: np.ndarray) -> float:

@@ -1,0 +1,185 @@
+"""What the camera pages post, and what they get back."""
+
+import io
+import json
+import threading
+
+import pytest
+
+from scorer import limits
+from scorer.web.live import sources
+from tests.live.tabletop import LONG, OTHER, SHORT, STEP, Tabletop, row
+from tools.clips import as_jpeg
+
+AREAS = json.dumps({0: [0.1, 0, 0.9, 0.3], 1: [0.1, 0.7, 0.9, 1]})
+
+
+class Page:
+    def __init__(self, client, table):
+        self.client, self.table = client, table
+        self.round = client.post("/round").location
+
+    def post(self, url, **fields):
+        return self.client.post(url, data=fields, headers={"Accept": "application/json"})
+
+    def open(self, path="/0/live", **fields):
+        self.feed = self.post(self.round + path, **fields).json["url"]
+
+    def photo(self):
+        return io.BytesIO(as_jpeg(self.table.picture())), "frame.jpg"
+
+    def send(self, **fields):
+        self.table.at += STEP
+        return self.post(f"{self.feed}/frame", **{"photo": self.photo(), "at": self.table.at, **fields})
+
+    def film(self, frames=8, **fields):
+        return [self.send(**fields).json for _ in range(frames)][-1]
+
+    def finish(self, **fields):
+        return self.post(f"{self.feed}/finish", **fields)
+
+    def shots(self, seat):
+        file = self.client.application.config["DATA_DIR"] / "drafts" / f"{self.round.split('/')[-1]}.json"
+        return json.loads(file.read_bytes())["seats"][seat]["pile"]["shots"]
+
+    def piles(self):
+        return [
+            sorted(card["card"] for shot in self.shots(seat) for card in shot["cards"]) for seat in (0, 1)
+        ]
+
+
+def refusal(response):
+    return response.status_code, *(error["code"] for error in response.json["errors"])
+
+
+@pytest.fixture
+def page(client, monkeypatch):
+    table = Tabletop(row(SHORT))
+    for module in ("routes.live", "photos"):
+        monkeypatch.setattr(f"scorer.web.{module}.shipped_reader", lambda: table)
+    return Page(client, table)
+
+
+def test_a_locked_pile_reaches_the_check_screen_once(page):
+    page.open()
+    answer = page.film()
+    assert answer["locked"]
+    assert [mark["tag"] for mark in answer["marks"]][2:4] == [["8", "Gwang"], ["4", "Pi"]]
+    assert "<dt>Points</dt><dd>3</dd>" in answer["piles"]
+    assert page.finish().json == page.finish().json == {"url": f"{page.round}#seat-0"}
+    assert page.piles() == [sorted(SHORT), []]
+
+
+def test_the_next_players_feed_will_not_take_the_same_cards(page):
+    page.open()
+    page.film()
+    page.finish()
+    page.open("/1/live")
+    answer = page.film()
+    assert "already another player's" in answer["advice"]
+    assert not (answer["locked"] or answer["usable"])
+    page.table.cards = row(OTHER)
+    assert page.film(12)["locked"]
+    page.finish()
+    assert page.piles() == [sorted(SHORT), sorted(OTHER)]
+
+
+def test_finishing_halfway_along_a_pile_leaves_a_doubt_on_the_check_screen(page):
+    page.table.cards = row(LONG)
+    page.open()
+    assert not page.film()["locked"]
+    assert "cut off by the edge" in page.client.get(page.finish().json["url"]).text
+
+
+def test_no_cards_never_pass_for_an_empty_pile(page):
+    page.open()
+    assert refusal(page.finish()) == (400, "no-cards")
+    assert page.shots(0) == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "code"),
+    [
+        ({"at": "soon"}, "bad-frame"),
+        ({"at": "NaN"}, "bad-frame"),
+        ({"photo": "words"}, "photo-missing"),
+        ({"photo": (io.BytesIO(b"not a picture"), "frame.jpg")}, "not-a-picture"),
+        ({"areas": "[1]"}, "bad-area"),
+        ({"areas": '{"0": [0.5, 0.5, 0.2, 0.9]}'}, "bad-area"),
+        ({"areas": '{"0": [0, 0, 2, 1]}'}, "bad-area"),
+        ({"areas": "[" * 5000}, "bad-area"),
+    ],
+)
+def test_a_bad_frame_is_refused_and_the_feed_goes_on(page, fields, code):
+    page.open()
+    page.film(4)
+    assert refusal(page.send(**fields)) == (400, code)
+    assert page.film(3)["locked"]
+
+
+def test_a_frame_has_a_limit_of_its_own(page):
+    page.open()
+    assert refusal(page.send(photo=(io.BytesIO(bytes(limits.FRAME_BYTES)), "frame.jpg"))) == (
+        413,
+        "too-large",
+    )
+
+
+def test_a_second_frame_is_refused_while_one_is_being_read(page, app, monkeypatch):
+    page.open()
+    began, may_end, sight = threading.Event(), threading.Event(), page.table.sight
+    monkeypatch.setattr(page.table, "sight", lambda *args: (began.set(), may_end.wait(60), sight(*args))[-1])
+    fields = {"photo": page.photo(), "at": 0}
+    first = threading.Thread(target=lambda: app.test_client().post(f"{page.feed}/frame", data=fields))
+    first.start()
+    assert began.wait(60)
+    second = page.send()
+    may_end.set()
+    first.join()
+    assert refusal(second) == (503, "busy")
+
+
+def test_a_feed_belongs_to_its_round(page):
+    page.open()
+    page.feed = page.feed.replace(page.round, page.client.post("/round").location)
+    assert refusal(page.send()) == (404, "feed-ended")
+
+
+def test_feeds_are_bounded_and_only_idle_ones_make_room(page, monkeypatch):
+    monkeypatch.setattr(limits, "LIVE_CAMERAS", 2)
+    monkeypatch.setattr(sources, "IN_USE_SECONDS", 600)
+    page.open()
+    second = page.post(f"{page.round}/0/live").json["id"]
+    assert refusal(page.post(f"{page.round}/0/live")) == (503, "busy")
+    assert page.post(f"{page.round}/0/live", replacing=second).status_code == 200
+    monkeypatch.setattr(sources, "IN_USE_SECONDS", -1)
+    assert page.post(f"{page.round}/0/live").status_code == 200
+    assert refusal(page.send()) == (404, "feed-ended")
+
+
+def test_a_fixed_camera_shows_every_pile_and_follows_changes(page):
+    page.table.cards = row(SHORT, y=15) + row(OTHER, y=270)
+    page.open("/areas")
+    piles = page.film(areas=AREAS)["piles"]
+    assert piles.index("<dt>Points</dt><dd>3</dd>") < piles.index("<dt>Points</dt><dd>5</dd>")
+    page.finish(areas=AREAS)
+    del page.table.cards[0]
+    page.film(12, areas=AREAS)
+    page.finish(areas=AREAS)
+    assert page.piles() == [sorted(SHORT[1:]), sorted(OTHER)]
+
+
+def test_one_photo_is_split_and_an_area_without_cards_gives_no_pile(page):
+    page.table.cards = row(SHORT, y=15)
+    page.open("/areas/photo", photo=page.photo())
+    assert "No cards in this area" in page.post(page.feed, areas=AREAS).json["piles"]
+    assert refusal(page.finish(areas="{}")) == (400, "no-cards")
+    assert refusal(page.send()) == (400, "bad-frame")
+    page.finish(areas=AREAS)
+    assert page.piles() == [sorted(SHORT), []]
+    assert "South: any gwang?" in page.client.get(page.round).text
+
+
+def test_the_start_page_leads_to_the_whole_table(client):
+    assert 'formaction="/round/areas"' in client.get("/").text
+    assert "Whose area?" in client.post("/round/areas", follow_redirects=True).text
