@@ -34,8 +34,8 @@ class Clip:
     zoom: float
     size: tuple[int, int]
     shake: float = 0.012  # of the frame's long side
-    blur: float = 0.25  # the share of frames in which the hand jerks
-    glare: float = 0.85  # how much of a card the middle of the glare hides
+    blur: float = 0.35  # the share of frames in which the hand jerks
+    glare: float = 0.97  # how much of a card the middle of the glare hides
 
     def frames(self, seed: int = 0, rate: float = FRAMES_A_SECOND) -> Iterator[Frame]:
         rng = np.random.default_rng(seed)
@@ -48,8 +48,8 @@ class Clip:
             middle = np.array([[self.size]]) / 2
             streak = (cv2.perspectiveTransform(middle, later @ np.linalg.inv(view)) - middle)[0, 0]
             if rng.random() < self.blur:
-                streak += rng.normal(0, 0.08 * _CARD * self.zoom, 2)
-            pixels = _glared(_blurred(pixels, streak), 0.5 + 0.2 * lamp(at), _CARD * self.zoom, self.glare)
+                streak += rng.normal(0, 0.12 * _CARD * self.zoom, 2)
+            pixels = _glared(_blurred(pixels, streak), 0.5 + 0.14 * lamp(at), _CARD * self.zoom, self.glare)
             x, y = rng.integers(32, size=2)
             pixels = cv2.add(pixels, grain[y : y + self.size[1], x : x + self.size[0]], dtype=cv2.CV_8U)
             boxes = cv2.perspectiveTransform(self.scene.boxes.reshape(1, -1, 2), view).reshape(-1, 4, 2)

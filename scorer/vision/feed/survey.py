@@ -51,8 +51,7 @@ class Survey:
         self.size = np.array(pixels.shape[1::-1])
         self._coverage.move(motion)
         for track in self.tracks:
-            track.corners = motion.move(track.corners)
-            track.unseen += 1
+            track.age(motion)
         for track, look in pairs:
             track.see(look, pixels)
         self._note_misses()
@@ -60,6 +59,7 @@ class Survey:
         self.tracks = [track for track in self.tracks if not self._gone(track)]
         fresh = [look for look in looks if id(look) not in paired][: _MOST_TRACKS - len(self.tracks)]
         self.tracks += [Track(next(self._numbers), look, pixels) for look in fresh]
+        self._drop_pieces()
         if not self.poor_frames:
             self._coverage.add(self.size)
 
@@ -76,6 +76,16 @@ class Survey:
             for track in expected:
                 if track.unseen:
                     track.miss()
+
+    def _drop_pieces(self) -> None:
+        """The frame's edge, blur and glare all make boxes of a part of a card."""
+        boxes = np.array([track.corners for track in self.tracks]).reshape(-1, 4, 2)
+        sizes = np.maximum(areas(boxes), 1)
+        within = (shared_areas(boxes, boxes) / sizes[:, None] > 0.7) & (sizes[:, None] < sizes)
+        pieces = {
+            i for i, j in zip(*np.nonzero(within), strict=True) if self.tracks[i].is_part_of(self.tracks[j])
+        }
+        self.tracks = [track for index, track in enumerate(self.tracks) if index not in pieces]
 
     def _gone(self, track: Track) -> bool:
         if self._cards_leave and (track.replaced or track.missed >= _MISSES_TO_LEAVE):

@@ -7,8 +7,9 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from scorer.cards import CODES
+from scorer.cards import CODES, COPIES
 from scorer.vision.boxes import sides, straighten
+from scorer.vision.feed.motion import Motion
 from scorer.vision.reader import Sightings
 
 PATCH_SIZE, PATCH_MARGIN = (96, 144), 1.1
@@ -17,6 +18,7 @@ _EDGE = 0.04  # card lengths: a box this near the frame's edge may be cut by it
 _FADING = 0.92  # what is left of the evidence after each new look
 _CHANCES_KEPT = 10
 _FEW = 3
+_RECENT_FRAMES = 2**64 - 1
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,7 @@ class Track:
         self._evidence = np.zeros(len(CODES))
         self._outcomes: deque[Outcome] = deque(maxlen=_CHANCES_KEPT)
         self._contradictions = 0
+        self._sightings = 0  # a bit for each recent frame that showed it whole, the latest lowest
         self.see(look, pixels)
 
     @property
@@ -130,8 +133,24 @@ class Track:
             return glimpses >= 2 or (self._outcomes[-1] is Outcome.PLAIN)
         return self.clear_looks > 0 or (glimpses >= 2 and glimpses >= 0.3 * len(self._outcomes))
 
+    def is_part_of(self, card: "Track") -> bool:
+        """Whether this box, which lies within that card's, is only a piece of it and not a neighbour."""
+        if not card.well_read or card.clear_looks < self.clear_looks:
+            return False
+        together = self._sightings & card._sightings
+        if self.name == card.name:
+            return COPIES[self.name] == 1 or not together
+        return not together and self.chances.max() < _CLEAR
+
+    def age(self, motion: Motion) -> None:
+        """A new frame has come."""
+        self.corners = motion.move(self.corners)
+        self.unseen += 1
+        self._sightings = self._sightings << 1 & _RECENT_FRAMES
+
     def see(self, look: Look, pixels: np.ndarray) -> None:
         self.missed = self.unseen = 0
+        self._sightings |= not look.cut
         if look.clear:
             self._contradictions = (self._contradictions + 1) * (self.chances @ look.chances < 0.5)
             self.clear_looks += 1
@@ -151,7 +170,7 @@ class Track:
         self._outcomes.append(outcome)
         named = self._share(Outcome.PLAIN, Outcome.FAINT)
         # It takes more to come into the pile than to stay there, so that the pile does not flicker.
-        enough = named >= 0.3 if self.counted else named >= 0.5 and round(named * len(self._outcomes)) >= 2
+        enough = named >= 0.4 if self.counted else named >= 0.5 and round(named * len(self._outcomes)) >= 2
         self.counted = enough or self.well_read
 
     def _share(self, *outcomes: Outcome) -> float:

@@ -43,7 +43,7 @@ function draw(shown = areas) {
     box.classList.toggle("chosen", box.dataset.seat === chosen());
     if (!area) continue;
     const [left, top, right, bottom] = area;
-    box.classList.toggle("at-top", top < 0.08 && bottom < 0.92);
+    box.classList.toggle("at-top", top < 0.08);
     box.style.inset = [top, 1 - right, 1 - bottom, left].map((part) => `${part * 100}%`).join(" ");
   }
 }

@@ -52,7 +52,8 @@ export async function openCamera(wishes, onLost) {
   if (!isSecureContext) return fail();
   if (!navigator.mediaDevices?.getUserMedia) return fail("unsupported");
   try {
-    const stream = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "environment", ...wishes } });
+    const uncropped = { facingMode: "environment", resizeMode: "none" };
+    const stream = await navigator.mediaDevices.getUserMedia({ video: { ...uncropped, ...wishes } });
     const [track] = stream.getVideoTracks();
     if (opening !== openings) return track.stop() ?? false;
     track.onended = () => fail("failed");

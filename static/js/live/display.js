@@ -27,7 +27,7 @@ function tag({ corners, tag: [month, kind] }, pixel) {
   const size = Math.max(SMALLEST_TAG_PX, Math.min(TAG_PX, room * 0.6));
   const small = size * 0.8;
   const lines = [element("text", { x, y, "font-size": size * pixel }, month)];
-  if (room > kind.length * small * (kind.charCodeAt(0) > 255 ? 1 : 0.55)) {
+  if (room > kind.length * small * (kind.charCodeAt(0) > 255 ? 1.05 : 0.72)) {
     lines.push(element("text", { x, y: y + size * 1.1 * pixel, "font-size": small * pixel }, kind));
   }
   return lines;
