@@ -11,7 +11,7 @@ from scorer.rules import Doubt, Payout, Round, Stake, score_round, stakes
 from scorer.rules.deck_checks import cards_named, deck_problems
 from scorer.rules.engine import all_problems
 from scorer.rules.parsing import examine_round
-from scorer.vision.detections import Detection
+from scorer.vision.detections import Detection, FoundCard
 
 if TYPE_CHECKING:
     from scorer.vision.piles import PileCard, ReadPile
@@ -101,15 +101,17 @@ def doubts_in(piles: Mapping[str, "ReadPile"]) -> list[Doubt]:
 
 
 def _alternatives(card: "PileCard") -> tuple[str | None, ...]:
+    others = () if card.found.sure else likely_alternatives(card.found)
+    return (*others, None) if card.maybe_repeat and None not in others else others
+
+
+def likely_alternatives(found: FoundCard) -> tuple[str | None, ...]:
     """What an unsure card may be instead. The chance that no name accounts for is that of no card at all."""
-    found = card.found
-    if found.sure:
-        return (None,)
     names = [other.card for other in found.alternatives if other.confidence >= _WORTH_A_LOOK]
     if found.card in JOKERS:
         names += [joker for joker in JOKERS if joker not in (found.card, *names)]
     unnamed = 1 - found.confidence - sum(other.confidence for other in found.alternatives)
-    return (*names, None) if card.maybe_repeat or unnamed >= _WORTH_A_LOOK else tuple(names)
+    return (*names, None) if unnamed >= _WORTH_A_LOOK else tuple(names)
 
 
 def _about_card(
