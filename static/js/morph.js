@@ -6,7 +6,7 @@ export function morph(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (old.hasAttribute("data-keep") && fresh.hasAttribute("data-keep")) return;
+  if (old.localName === "noscript" || (old.hasAttribute("data-keep") && fresh.hasAttribute("data-keep"))) return;
   const typed = old === document.activeElement && old.dataset.typing !== undefined ? old.value : null;
   copyAttributes(old, fresh);
   morphChildren(old, fresh);

@@ -10,3 +10,6 @@ document.addEventListener("click", (event) => {
   input.value = next;
   input.dispatchEvent(new Event("change", { bubbles: true }));
 });
+
+// Typing replaces the number, so that a 0 does not have to be deleted first.
+document.addEventListener("focusin", ({ target }) => target.matches(".stepper input") && target.select());

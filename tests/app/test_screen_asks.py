@@ -76,6 +76,16 @@ def test_two_go_callers_are_asked_who_covers(screen, which, seat, payer):
     assert screen.dock == f"{payer} pays North 14"
 
 
+def test_a_covered_share_is_itemised_from_the_score(screen):
+    house_rules(screen, "korean")
+    screen.set(players="3", go_1="1")
+    screen.pick(0, FOUR_GWANG)
+    screen.set(has_gwang_1="yes", has_gwang_2="no")
+    assert "share: +8 12 Score 4 Gwang bak: East has no gwang: ×2 8 South pays North 12" in screen.text(
+        "/receipt"
+    )
+
+
 def test_dokbak_lapses_when_its_payer_becomes_the_winner(screen):
     house_rules(screen, "korean")
     screen.set(players="3", ending="president", dokbak="1")

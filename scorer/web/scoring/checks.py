@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from flask_babel import get_locale, gettext, ngettext
 
-from scorer.cards import JOKERS
+from scorer.photo_rounds import likely_alternatives
 from scorer.rules import Doubt, Round, questions, stakes
 from scorer.vision.fitting import SURE, chances_of
 from scorer.web.scoring.holdings import Held, Place
@@ -13,7 +13,6 @@ from scorer.web.scoring.sitting import Sitting, fingerprint
 from scorer.web.scoring.wording import with_card_named
 
 OPTIONS_SHOWN = 3
-LIKELY = 0.02
 
 
 @dataclass(frozen=True)
@@ -87,11 +86,9 @@ def _unsure_cards(sitting: Sitting, seat: int) -> Iterator[_Unsure]:
         if held.may_repeat:
             yield _Unsure("twice", seat, held, (None,))
         if held.found and held.unsure:
-            likely = [other.card for other in held.found.alternatives if other.confidence >= LIKELY]
-            likely += [code for code in JOKERS if held.code in JOKERS and code not in (held.code, *likely)]
-            unexplained = 1 - sum(chances_of(held.found).values())
-            no_card = (None,) if unexplained >= LIKELY else ()
-            yield _Unsure("card", seat, held, (*likely, *no_card), unexplained > 1 - SURE or not likely)
+            likely = likely_alternatives(held.found)
+            open_ended = sum(chances_of(held.found).values()) < SURE or not any(likely)
+            yield _Unsure("card", seat, held, likely, open_ended)
 
 
 def _check(

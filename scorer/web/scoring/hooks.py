@@ -14,7 +14,7 @@ from scorer.web.scoring import pictures, store
 from scorer.web.scoring.checks import warnings_of
 from scorer.web.scoring.draft import Draft, Shot
 from scorer.web.scoring.pile_edits import PileEditor
-from scorer.web.scoring.sitting import Sitting, editing, viewing
+from scorer.web.scoring.sitting import Sitting, editing
 
 LAST_ROUND_COOKIE = "round"
 
@@ -48,15 +48,6 @@ def new_round() -> str:
     """A blank round with this browser's last players and rules. Gives its draft's id."""
     last = last_round()
     return store.create(last[1].at_same_table() if last else Draft())
-
-
-def seats_of(draft_id: str) -> dict[int, str]:
-    sitting = viewing(draft_id)
-    return {seat: sitting.names[seat] for seat in sitting.draft.playing}
-
-
-def deck_of(draft_id: str) -> str | None:
-    return viewing(draft_id).draft.deck
 
 
 def add_reading(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from flask import url_for
 from flask_babel import gettext
 
-from scorer.cards import kind_of, month_of
+from scorer.cards import JOKERS, kind_of, pi_value
 from scorer.web.scoring import pictures
 from scorer.web.scoring.draft import Corners, Shot
 from scorer.web.scoring.holdings import Held, Place
@@ -80,21 +80,21 @@ def _photo(sitting: Sitting, shot: Shot) -> MarkedPhoto:
 
 
 def _labels(held: Held, state: str) -> list[str]:
-    """From the fullest to the shortest."""
+    """From the fullest to the shortest. The kind is what scores, and what a glance can check."""
     if state == "repeat":
         return ["="]
-    month, sign = month_of(held.code), "?" if state == "unsure" else ""
-    if month is None:
-        return [f"+{held.code[-1]}{sign}"]
-    kind = gettext("Ssangpi") if held.code.endswith("ssangpi") else gettext(KIND_TITLES[kind_of(held.code)])
-    return [f"{month} {kind}{sign}", sign or str(month)]
+    if held.code in JOKERS:
+        kind = f"+{pi_value(held.code)}"
+    else:
+        kind = gettext("Ssangpi") if pi_value(held.code) == 2 else gettext(KIND_TITLES[kind_of(held.code)])
+    return [f"{kind}?", "?"] if state == "unsure" else [kind, kind[0] if kind.isalpha() else kind]
 
 
 def _mark(place: Place, state: str, labels: list[str], opens: str | None) -> Mark:
     shot, corners = place
     scale = _TAG_SCALE * max(shot.width / _SHOWN_WIDTH, shot.height / _SHOWN_HEIGHT)
     room = min(map(math.dist, corners, corners[1:]), default=0) / scale
-    label = next((label for label in labels if _tag_width(label) <= room * 1.2), labels[-1])
+    label = next((label for label in labels if _tag_width(label) * _SMALLEST_TAG <= room * 1.1), labels[-1])
     scale *= min(1, max(_SMALLEST_TAG, room / _tag_width(label)))
     x, y = _centre(corners)
     return Mark(

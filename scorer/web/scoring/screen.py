@@ -80,6 +80,8 @@ def _outlook(verdict: Verdict) -> dict[str, Any] | None:
     round = verdict.round
     if round is None or round.ending != "stop" or round.player(round.winner).tally() is None:
         return None
+    if verdict.caller_needed:
+        return None  # the amounts wait for the answer about who called Go when
     return outlook(round).to_json(gettext)
 
 
@@ -138,6 +140,8 @@ def _next_step(sitting: Sitting, verdict: Verdict) -> NextStep:
         return NextStep(gettext("Something does not add up."), "problems", gettext("See why"))
     if verdict.round is None:
         return NextStep(gettext("Choose who won."), "outcome")
+    if verdict.checks:
+        return NextStep(gettext("Some cards need a look first."), "checks", gettext("Check"))
     if not verdict.open:
         return NextStep(gettext(_CALLERS[verdict.caller or "last"]), "shares", gettext("Answer"))
     first = verdict.open[0]

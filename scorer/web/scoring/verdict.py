@@ -24,6 +24,7 @@ class Verdict:
     asked: tuple[Question, ...] = ()  # all that matters about the piles that were not given
     open: tuple[Question, ...] = ()  # those of them without an answer
     caller: str | None = None  # "first" or "last", where the rules ask which loser called Go when
+    caller_needed: bool = False
     checks: list[Check] = field(default_factory=list)
     harmless_doubts: int = 0
 
@@ -59,6 +60,7 @@ def _score(sitting: Sitting, verdict: Verdict) -> None:
     verdict.asked = questions(unanswered)
     if needs_go_order(unanswered):
         verdict.caller = unanswered.rules.two_callers
+        verdict.caller_needed = sitting.draft.callers.get(verdict.caller) not in sitting.draft.losers
     else:
         data.pop("go_order")
     for seat, player in zip(sitting.draft.playing, data["players"], strict=True):
@@ -66,8 +68,7 @@ def _score(sitting: Sitting, verdict: Verdict) -> None:
             player["answers"] = answers
     verdict.round = parse_round(data)
     verdict.open = questions(verdict.round)
-    caller_known = verdict.caller is None or sitting.draft.callers.get(verdict.caller) in sitting.draft.losers
-    if caller_known and not verdict.open:
+    if not (verdict.open or verdict.caller_needed):
         verdict.payout = score_round(verdict.round)
 
 

@@ -48,6 +48,7 @@ async function show(response, sentBefore) {
   if (unsent() || sent !== sentBefore) return; // a newer answer is on its way
   if (new URL(response.url).pathname !== location.pathname) return location.replace(response.url);
   morph(main, page.querySelector("main"));
+  main.dispatchEvent(new Event("redrawn"));
   offline.hidden = true;
   markBusy();
 }

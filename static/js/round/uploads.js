@@ -8,6 +8,7 @@ import { forget, remember, unsentPhotos } from "./unsent-photos.js";
 const RETRY_MS = 4000;
 const SILENCE_MS = 90000;
 
+const shown = new Set();
 const waiting = new Set();
 let turn = Promise.resolve();
 
@@ -17,12 +18,22 @@ class Upload {
     this.view = document.querySelector("#upload").content.firstElementChild.cloneNode(true);
     this.view.querySelector("[data-retry]").onclick = () => this.queue();
     for (const button of this.view.querySelectorAll("[data-discard]")) button.onclick = () => this.discard();
-    const tray = document.querySelector(`#uploads-${photo.seat}`) ?? document.querySelector("#uploads");
-    for (const earlier of tray.querySelectorAll("[data-state=refused]")) earlier.remove();
-    tray.append(this.view);
+    for (const earlier of shown) if (earlier.photo.seat === photo.seat && !waiting.has(earlier)) earlier.hide();
+    shown.add(this);
+    this.place();
     this.view.scrollIntoView({ block: "nearest" });
     this.count(true);
     this.queue();
+  }
+
+  place() {
+    const tray = document.querySelector(`#uploads-${this.photo.seat}`) ?? document.querySelector("#uploads");
+    if (this.view.parentElement !== tray) tray.append(this.view);
+  }
+
+  hide() {
+    shown.delete(this);
+    this.view.remove();
   }
 
   // While a photo is missing from its pile, the page shows no amount.
@@ -86,7 +97,7 @@ class Upload {
     document.body.classList.add("busy"); // until the page shows the new cards
     await forget(this.photo);
     await refresh().catch(() => {});
-    this.view.remove();
+    this.hide();
     this.count(false);
     (document.querySelector("#checks") ?? document.querySelector(`#seat-${this.photo.seat}`))?.scrollIntoView();
   }
@@ -96,7 +107,7 @@ class Upload {
     this.count(false);
     this.request?.abort();
     await forget(this.photo);
-    this.view.remove();
+    this.hide();
   }
 }
 
@@ -109,5 +120,8 @@ document.addEventListener("change", async ({ target }) => {
   await Promise.all(photos.map(remember));
   for (const photo of photos) new Upload(photo);
 });
+
+// A new winner moves the seats, and a tray goes with its seat.
+document.querySelector("main").addEventListener("redrawn", () => shown.forEach((upload) => upload.place()));
 
 for (const photo of await unsentPhotos(draftUrl)) new Upload(photo);
