@@ -21,10 +21,10 @@ from scorer.ledger.entries import (
     playing_in,
 )
 from scorer.ledger.game import Game
-from scorer.ledger.records import Booking, Change, Totals
+from scorer.ledger.records import EXPORT, Booking, Change, Scoring, Totals
 from scorer.ledger.terms import read_setup
 from scorer.problems import N_, Problem, Refusal
-from scorer.rules import Payout, parse_round
+from scorer.rules import parse_round
 from scorer.rules.fields import Record, validate
 from scorer.terminal import UNPRINTABLE
 
@@ -60,7 +60,7 @@ def write_archive(game: Game, history: Sequence[Change]) -> bytes:
         entries=game.bookings,
         history=tuple(history),
     )
-    return archive.model_dump_json(exclude_none=True).encode() + b"\n"
+    return archive.model_dump_json(exclude_none=True, context=EXPORT).encode() + b"\n"
 
 
 def read_archive(data: Any) -> tuple[Game, tuple[Change, ...]]:
@@ -145,8 +145,15 @@ def _is_within(kept: Any, tidy: Any) -> bool:
 
 def _payout_fits(entry: PlayedRound, booking: Booking, mode: str) -> bool:
     assert booking.scoring
-    record, names = booking.scoring.payout, playing_in(entry)
-    payout = Payout.from_record(record)
+    scoring, names = booking.scoring, playing_in(entry)
+    payout = scoring.itemised()
+    brief = Scoring.of(payout, scoring.nagari, scoring.dokbak).model_copy(update={"payout": scoring.payout})
+    if (payout.winner, payout.ending, payout.mode) != (
+        entry.round.get("winner"),
+        entry.round["ending"],
+        mode,
+    ):
+        return False
     totals = dict.fromkeys(names, 0)
     for payment in payout.payments:
         ends_right = bool(payment.lines) and payment.lines[-1].value == payment.chips > 0
@@ -157,13 +164,10 @@ def _payout_fits(entry: PlayedRound, booking: Booking, mode: str) -> bool:
     if payout.winner and payout.logged and mode == "points":
         totals[payout.winner] = payout.logged[-1].value
     return (
-        {"totals", "baks", "ending", "winner", "hand_points", "score"} <= record.keys()
-        and _is_within(record, payout.to_record())
-        and (payout.winner, payout.ending, payout.mode)
-        == (entry.round.get("winner"), entry.round["ending"], mode)
+        scoring == brief
         and not (payout.payments if mode == "points" else payout.logged)
         and payout.totals == totals
-        and {*payout.baks, booking.scoring.dokbak} <= {*names, None}
+        and {*payout.baks, scoring.dokbak} <= {*names, None}
         and booking.owed == rounds.owed_in(payout)
     )
 

@@ -137,7 +137,7 @@ class Evening:
         rules, winner = booking.pricing.rules, entry.round.get("winner")
         logged = 0
         if winner and self.mode == "points":
-            logged = booking.scoring.payout["totals"][winner]
+            logged = booking.scoring.totals[winner]
             self.totals[winner] += logged
         paid, carry = tuple(self._pay(booking)), rules.carry(self.nagari)
         self.nagari = nagari_after(self.nagari, entry)

@@ -20,9 +20,9 @@ def highlights(evening: Evening) -> dict[str, Highlights]:
     for row in evening.played_rounds():
         scoring = row.booking.scoring
         assert scoring
-        for name in scoring.payout["totals"]:
+        for name in scoring.totals:
             players[name].played += row.round_number is not None
-        for name, baks in scoring.payout["baks"].items():
+        for name, baks in scoring.baks.items():
             players[name].baks.update(baks)
         if scoring.dokbak:
             players[scoring.dokbak].baks["dokbak"] += 1

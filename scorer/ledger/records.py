@@ -1,14 +1,19 @@
 """What the ledger keeps, in the database and in an export alike: booked entries, and each change to them."""
 
+import json
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, Field, SerializationInfo, field_serializer, field_validator
 
+from scorer.json_input import decode_json
 from scorer.ledger.entries import MOST_CHANGES, Entry, EntryNumber, Stake
 from scorer.ledger.settling import Transfer
-from scorer.rules import HouseRules
+from scorer.rules import HouseRules, Payout
 from scorer.rules.fields import Name, Record, whole
 from scorer.rules.round import MAX_NAGARI
+
+EXPORT = "export"  # the context in which records are written to an export
 
 Version = Annotated[int, whole(0, MOST_CHANGES)]
 Action = Literal["add", "correct", "undo", "redo"]
@@ -21,13 +26,56 @@ class Pricing(Record):
     rules: HouseRules
     chips_per_point: Stake
 
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _share_rules(cls, rules: Any) -> Any:
+        """Most of a game's entries have the same rules, which are then read and held once."""
+        try:
+            return _rules_of(tuple(rules.items())) if isinstance(rules, dict) else rules
+        except (TypeError, ValueError):
+            return rules  # for the field to say what is wrong
+
+
+@lru_cache(maxsize=64)
+def _rules_of(items: tuple[tuple[str, Any], ...]) -> HouseRules:
+    return HouseRules.model_validate(dict(items))
+
 
 class Scoring(Record):
-    """A round's payout, from `Payout.to_record`, with what it took from other entries."""
+    """A round's payout, with what it took from other entries.
+
+    The itemised `payout` stays JSON text until a receipt needs it: as objects, those of a long game would
+    take most of the time and memory of opening it. An export spells it out.
+    """
 
     nagari: Annotated[int, whole(0, MAX_NAGARI)]
     dokbak: Name | None = None
-    payout: dict[str, Any]
+    hand_points: int
+    score: int
+    totals: Totals
+    baks: dict[str, tuple[str, ...]]
+    payout: str
+
+    @staticmethod
+    def of(payout: Payout, nagari: int, dokbak: str | None) -> "Scoring":
+        brief = {key: getattr(payout, key) for key in ("hand_points", "score", "totals", "baks")}
+        return Scoring(nagari=nagari, dokbak=dokbak, payout=_as_text(payout.to_record()), **brief)
+
+    def itemised(self) -> Payout:
+        return Payout.from_record(decode_json(self.payout.encode()))
+
+    @field_validator("payout", mode="before")
+    @classmethod
+    def _read_payout(cls, payout: Any) -> Any:
+        return payout if isinstance(payout, str) else _as_text(payout)
+
+    @field_serializer("payout")
+    def _write_payout(self, payout: str, info: SerializationInfo) -> Any:
+        return json.loads(payout) if info.context == EXPORT else payout
+
+
+def _as_text(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 class Booking(Record):

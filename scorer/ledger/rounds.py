@@ -40,7 +40,7 @@ def owed_in(payout: Payout) -> tuple[Transfer, ...]:
 def scored(booking: Booking, mode: str, nagari: int, dokbak: str | None) -> Booking:
     assert isinstance(booking.entry, PlayedRound) and booking.pricing
     payout = score_round(in_game({**booking.entry.round, "dokbak": dokbak}, booking.pricing, mode, nagari))
-    scoring = Scoring(nagari=nagari, dokbak=dokbak, payout=payout.to_record())
+    scoring = Scoring.of(payout, nagari, dokbak)
     return booking.model_copy(update={"scoring": scoring, "owed": owed_in(payout)})
 
 

@@ -22,7 +22,8 @@ def fewest_transfers(totals: Mapping[str, int]) -> list[Transfer]:
     if sum(totals.values()):
         raise ValueError("totals that do not sum to zero cannot be settled")
     unsettled = {name: total for name, total in totals.items() if total}
-    return [transfer for group in _most_groups(unsettled) for transfer in _settle(group)]
+    transfers = [transfer for group in _most_groups(unsettled) for transfer in _settle(group)]
+    return sorted(transfers, key=lambda transfer: -transfer.chips)
 
 
 def _most_groups(totals: Mapping[str, int]) -> list[dict[str, int]]:

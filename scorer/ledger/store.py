@@ -19,7 +19,6 @@ from scorer.ledger.entries import Setup
 from scorer.ledger.game import Game, Step
 from scorer.ledger.records import Booking, Change
 from scorer.ledger.tables import Head, Listing
-from scorer.ledger.terms import read_setup
 from scorer.ledger.wording import what_changed
 from scorer.problems import N_, Problem, Refusal
 
@@ -56,8 +55,8 @@ class Ledger:
     def prepare(self) -> None:
         self.database.prepare()
 
-    def start(self, data: Any) -> Game:
-        return self.keep(_new_game(read_setup(data)))
+    def start(self, setup: Setup) -> Game:
+        return self.keep(_new_game(setup))
 
     def keep(self, game: Game, history: Sequence[Change] = ()) -> Game:
         """Store a whole game under a link of its own."""

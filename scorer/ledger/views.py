@@ -9,7 +9,6 @@ from scorer.ledger.money import worth
 from scorer.ledger.records import Change, Result
 from scorer.ledger.wording import entry_text
 from scorer.problems import Translate
-from scorer.rules import Payout
 
 Json = dict[str, Any]
 
@@ -64,11 +63,17 @@ def row_json(row: Row, translate: Translate) -> Json:
         "payments": [transfer.to_json() for transfer in row.paid],
         "totals": change,
     }
-    if booking.scoring:
-        payout = booking.scoring.payout
-        brief |= {key: payout[key] for key in ("ending", "winner", "hand_points", "score")}
-        brief |= {"number": row.round_number, "nagari": booking.scoring.nagari, "carry": row.carry}
-        brief["totals"] = {name: change.get(name, 0) for name in payout["totals"]}
+    if (scoring := booking.scoring) and booking.entry.kind == "round":
+        brief |= {
+            "number": row.round_number,
+            "ending": booking.entry.round["ending"],
+            "winner": row.winner,
+            "hand_points": scoring.hand_points,
+            "score": scoring.score,
+            "nagari": scoring.nagari,
+            "carry": row.carry,
+            "totals": {name: change.get(name, 0) for name in scoring.totals},
+        }
     return brief
 
 
@@ -81,7 +86,7 @@ def entry_json(game: Game, number: int, translate: Translate) -> Json:
     if booking.pricing:
         full |= booking.pricing.model_dump()
     if booking.scoring:
-        full["payout"] = Payout.from_record(booking.scoring.payout).to_json(translate)
+        full["payout"] = booking.scoring.itemised().to_json(translate)
     return full
 
 

@@ -100,7 +100,7 @@ def row_title(row: Row, _: Translate = N_) -> str:
     )
 
 
-def row_notes(row: Row, _: Translate = N_) -> list[str]:
+def row_notes(row: Row, _: Translate = N_, with_carry: bool = True) -> list[str]:
     """What the title and the amounts leave unsaid."""
     entry, scoring = row.booking.entry, row.booking.scoring
     notes = [entry.note] if entry.kind == "transfer" and entry.note else []
@@ -108,7 +108,7 @@ def row_notes(row: Row, _: Translate = N_) -> list[str]:
         notes += terms_changed(row.terms, entry, _)
     if row.booking.undone:
         return notes
-    if row.winner and row.carry > 1:
+    if with_carry and row.winner and row.carry > 1:
         notes.append(_(_CARRY).format(carry=row.carry))
     if scoring and scoring.dokbak:
         notes.append(_(_ENTRIES["dokbak"]).format(player=scoring.dokbak))

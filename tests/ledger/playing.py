@@ -1,5 +1,7 @@
 """Rounds whose payouts are plain to see, and a game to put them in through the API."""
 
+from scorer.cards import DECK
+
 THREE = ("North", "South", "West")
 FOUR = (*THREE, "East")
 
@@ -13,6 +15,16 @@ def won(winner, points, players=("North", "South"), callers=(), **fields):
 
 def no_winner(ending="nagari", players=("North", "South")):
     return {"players": [{"name": name} for name in players], "ending": ending}
+
+
+def varied_round(number):
+    """For the benchmarks: whole piles as photos give them, a winner in turn, and now and then a nagari."""
+    if number % 10 == 9:
+        return no_winner(players=THREE)
+    piles = (DECK[:19], DECK[19:31], DECK[31:41])
+    seats = [{"name": THREE[(number + seat) % 3], "cards": pile} for seat, pile in enumerate(piles)]
+    seats[0]["go"] = number % 3
+    return {"players": seats, "winner": seats[0]["name"]}
 
 
 def codes(response):

@@ -1,8 +1,12 @@
 """What the game routes share."""
 
+from typing import Any
+
 from flask import Flask, current_app, url_for
 
-from scorer.ledger import Ledger
+from scorer.ledger import Game, Ledger
+from scorer.ledger.terms import read_setup
+from scorer.web.decks import shelf
 from scorer.web.errors import answer_with
 
 answer_with(404, "unknown-game", "unknown-entry")
@@ -20,6 +24,16 @@ def open_ledger(app: Flask) -> None:
 def ledger() -> Ledger:
     opened: Ledger = current_app.extensions["ledger"]
     return opened
+
+
+def start_game(data: Any) -> Game:
+    setup = read_setup(data)
+    return ledger().start(setup.model_copy(update={"deck": taught_deck(setup.deck)}))
+
+
+def taught_deck(name: str | None) -> str | None:
+    """The deck's name as it was taught. An unknown one is refused."""
+    return shelf().name_of(name) if name else None
 
 
 def game_url(game_id: str) -> str:

@@ -12,9 +12,8 @@ from scorer.ledger.evening import Row
 from scorer.ledger.rounds import may_pay_dokbak
 from scorer.ledger.wording import stopped_short
 from scorer.problems import Refusal
-from scorer.rules import Payout
 from scorer.web.errors import status_of
-from scorer.web.game import forms, game_url, ledger
+from scorer.web.game import forms, game_url, ledger, taught_deck
 from scorer.web.game.scoring_link import correction_url
 from scorer.web.receipts import ReceiptView, receipt_view
 from scorer.web.rules_form import rules_form, rules_summary
@@ -64,6 +63,7 @@ def _form(game: Game, kind: str, number: int | None = None) -> Answer:
 
 def _save(game: Game, kind: str, number: int | None) -> None:
     entry, seen, key = forms.read_entry_form(kind, game.setup.mode), forms.seen_version(), forms.request_key()
+    deck = taught_deck(request.form.get("deck"))
     try:
         if number:
             ledger().correct(game.id, number, entry, seen, key)
@@ -72,6 +72,8 @@ def _save(game: Game, kind: str, number: int | None) -> None:
     except Refusal as refusal:
         if refusal.problems[0].code != "no-change" or number:
             raise
+    if request.form.get("deck-shown", deck or "") != (deck or ""):
+        ledger().set_deck(game.id, deck)
 
 
 def _form_page(game: Game, kind: str, number: int | None, refusal: Refusal | None = None) -> str:
@@ -108,7 +110,7 @@ def _entry_page(game: Game, number: int, errors: list[str] | None = None) -> str
 def _receipt(row: Row) -> ReceiptView:
     """What is shared says, as the page does, where the game paid otherwise than the round alone would."""
     assert row.booking.scoring
-    view = receipt_view(Payout.from_record(row.booking.scoring.payout))
+    view = receipt_view(row.booking.scoring.itemised())
     notes = [gettext("Undone")] if row.booking.undone else stopped_short(row, gettext)
     if not notes:
         return view

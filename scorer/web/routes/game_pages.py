@@ -18,7 +18,7 @@ from scorer.ledger.wording import settlement_text
 from scorer.problems import N_, Problem, Refusal
 from scorer.web.addresses import phone_url
 from scorer.web.errors import status_of
-from scorer.web.game import forms, game_url, ledger, open_ledger, showing
+from scorer.web.game import forms, game_url, ledger, open_ledger, showing, start_game
 from scorer.web.game.chart import chart_of
 from scorer.web.game.opened import note_opened
 from scorer.web.game.scoring_link import LedgerGames, next_round_url
@@ -48,7 +48,7 @@ def start() -> str:
 @blueprint.post("/games/new")
 def create() -> Response | tuple[str, int]:
     try:
-        game = ledger().start(forms.read_setup_form())
+        game = start_game(forms.read_setup_form())
     except Refusal as refusal:
         shown = {"values": forms.posted(), "rules": forms.posted_rules({}), "errors": forms.messages(refusal)}
         return render_template("game/new.html", **shown), status_of(refusal)

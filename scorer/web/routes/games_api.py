@@ -17,7 +17,7 @@ from scorer.rules import Round
 from scorer.rules.fields import Record, validate
 from scorer.web.addresses import phone_url
 from scorer.web.bodies import json_body
-from scorer.web.game import game_url, ledger
+from scorer.web.game import game_url, ledger, start_game
 from scorer.web.openapi import describe
 
 blueprint = Blueprint("games_api", __name__, url_prefix="/api/games")
@@ -47,7 +47,7 @@ class _UnreadCorrection(Seen):
 @describe(body=Setup, answer=_STARTED, status=201)
 def start() -> tuple[Response, int]:
     """Start a game."""
-    return _started(ledger().start(json_body()))
+    return _started(start_game(json_body()))
 
 
 @blueprint.get("/<game_id>")
