@@ -4,7 +4,7 @@ MEGABYTE = 1_000_000
 
 UPLOAD_BYTES = 200 * MEGABYTE  # one photo, or one request that carries files
 PHOTO_PIXELS = 210_000_000  # a "200-megapixel" sensor gives 16,384 × 12,288
-DECODING_BYTES = 1_230 * MEGABYTE  # memory for all the photos that are being decoded
+DECODING_BYTES = 1_150 * MEGABYTE  # to decode one photo; the whole server then stays under 1.5 GB
 PHOTOS_IN_ROUND = 24
 PHOTOS_AT_ONCE = 2
 PHOTOS_WAITING = 64

@@ -6,7 +6,6 @@ few silent phones would stall the rest. Here a slow connection holds nothing but
 
 import errno
 import socket
-import sys
 import threading
 import time
 from contextlib import suppress
@@ -21,6 +20,7 @@ from werkzeug.serving import DechunkedInput
 from scorer import limits
 from scorer.problems import N_, Problem, Refusal
 from scorer.web.server.certificates import Certificate, OwnCertificate
+from scorer.web.server.system import allow_connections, share_memory_between_threads
 
 TLS_HANDSHAKE = b"\x16"  # no HTTP request starts with this byte
 HEADER_BYTES = 64 * 1024
@@ -75,8 +75,9 @@ class _Connection(HTTPConnection):
                 self.socket, server_side=True, do_handshake_on_connect=False
             )
             self.socket.do_handshake()
-            self.rfile, self.wfile = MakeFile(self.socket, "rb"), MakeFile(self.socket, "wb")
+            self.wfile = MakeFile(self.socket, "wb")
             self.secure = True
+        self.rfile = self.socket.makefile("rb")  # Cheroot's own reader is pure Python, and slow on a photo
         while self.rfile.peek(1) and self.communicate():
             self.waiting_since = time.monotonic()
         if self.unread:
@@ -113,9 +114,10 @@ class Server(wsgi.Server):
         )
         own = isinstance(certificate, OwnCertificate)
         app.config.update(LISTENING_ON=host, SERVES_HTTPS=certificate is not None, OWN_CERTIFICATE=own)
+        share_memory_between_threads()
         self.gateway = _Gateway
         self.certificate = certificate
-        self.most_connections = _allow_connections(limits.CONNECTIONS)
+        self.most_connections = allow_connections(limits.CONNECTIONS)
         self._open: set[_Connection] = set()
         self._changed = threading.Condition()
         self._bind_error: OSError | None = None
@@ -172,19 +174,6 @@ class Server(wsgi.Server):
             idlest.hang_up()
             self._open.remove(idlest)
         return bool(waiting)
-
-
-def _allow_connections(wanted: int) -> int:
-    """Raise the limit on open files, which is 256 on a Mac. A connection may need a file for its upload."""
-    if sys.platform == "win32":
-        return wanted
-    import resource
-
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    files = 2 * wanted if hard == resource.RLIM_INFINITY else min(2 * wanted, hard)
-    if 0 <= soft < files:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
-    return files // 2
 
 
 def _listening_problem(error: Exception, host: str, port: int) -> Problem:
