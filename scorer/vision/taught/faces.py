@@ -7,13 +7,14 @@ import base64
 import io
 import json
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from scorer.cards import COPIES, DECK, JOKERS
+from scorer.cards import COPIES, DECK, JOKERS, pi_value
 from scorer.json_input import decode_json
 from scorer.limits import DECK_BYTES
 from scorer.problems import N_, Problem, Refusal
@@ -35,12 +36,6 @@ _WRONG_CARDS = N_("This deck lacks cards, or has too many of them: {cards}.")
 class Face:
     card: str  # a code, or UNVALUED_JOKER
     jpeg: bytes
-
-    @classmethod
-    def from_pixels(cls, card: str, pixels: np.ndarray) -> "Face":
-        file = io.BytesIO()
-        Image.fromarray(pixels).save(file, "JPEG", quality=88, optimize=True)
-        return cls(card, file.getvalue())
 
     @property
     def is_joker(self) -> bool:
@@ -86,6 +81,17 @@ class DeckFile:
             except Exception as error:  # the decoder raises many kinds of error for a broken file
                 raise _bad_deck(_BAD_FACE, number=number) from error
         return pictures
+
+
+def jpeg_of(pixels: np.ndarray) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "JPEG", quality=88)
+    return file.getvalue()
+
+
+def joker_values(cards: Iterable[str]) -> str:
+    """As in "2, ?, 3"."""
+    return ", ".join("?" if card == UNVALUED_JOKER else str(pi_value(card)) for card in cards)
 
 
 def _document(data: bytes) -> dict[str, Any]:

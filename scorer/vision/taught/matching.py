@@ -49,9 +49,11 @@ class Matcher:
             _Search(small, parts[shape > 0.8], turns=(1, 3)),
         ]
 
-    def misfits(self, crops: np.ndarray) -> np.ndarray:
+    def misfits(self, crops: np.ndarray, thorough: bool = True) -> np.ndarray:
         """By crop and face: under 1 for the same picture in fair light, and 2 or more for another."""
         misfits = self._compare(crops, _AS_CUT, candidates=4)
+        if not thorough:
+            return misfits
         best, second = np.sort(misfits, axis=1)[:, :2].T
         hard = np.flatnonzero((best > _GOOD_FIT) | (second - best < _GOOD_LEAD))
         for start in range(0, len(hard), 16):  # bounds the memory

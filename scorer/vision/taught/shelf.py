@@ -7,10 +7,12 @@ import threading
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from scorer import limits
-from scorer.problems import N_, Problem, Refusal
+from scorer.problems import N_, Problem, Refusal, Translate
 from scorer.terminal import excerpt
+from scorer.vision.reader import shipped_reader
 from scorer.vision.taught.deck import TaughtDeck
 from scorer.vision.taught.faces import DeckFile
 from scorer.vision.taught.names import key_of, tidy_name
@@ -37,6 +39,10 @@ class Entry:
     jokers: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()
 
+    def to_json(self, translate: Translate = N_) -> dict[str, Any]:
+        errors = Refusal(*self.problems).to_json(translate) if self.problems else {}
+        return {"name": self.name, "jokers": list(self.jokers), **errors}
+
 
 class Shelf:
     def __init__(self, data_dir: Path | str) -> None:
@@ -62,7 +68,8 @@ class Shelf:
         return _open(file, _stamp(file))
 
     def load(self, name: str) -> DeckFile:
-        return _load(self._file(self._find(name).key))
+        file = self._file(self._find(name).key)
+        return _load(file, _stamp(file))
 
     def save(self, deck: DeckFile) -> None:
         """Takes the place of any deck of that name, all at once or not at all."""
@@ -154,7 +161,8 @@ def _unreadable(file: Path, *causes: Problem) -> Refusal:
     return Refusal(Problem("deck-unreadable", _UNREADABLE, {"file": file}), *causes)
 
 
-def _load(file: Path) -> DeckFile:
+@lru_cache(1)  # a page asks for one deck's faces one by one
+def _load(file: Path, stamp: tuple[int, ...] | None) -> DeckFile:
     try:
         with file.open("rb") as stream:
             return DeckFile.from_bytes(stream.read(limits.DECK_BYTES + 1))
@@ -167,7 +175,7 @@ def _load(file: Path) -> DeckFile:
 @lru_cache(2 * limits.TAUGHT_DECKS)
 def _entry(file: Path, stamp: tuple[int, ...]) -> Entry:
     try:
-        deck = _load(file)
+        deck = _load(file, stamp)
     except Refusal as refusal:
         return Entry(file.stem, file.stem, problems=refusal.problems)
     return Entry(file.stem, deck.name, tuple(face.card for face in deck.jokers))
@@ -175,4 +183,4 @@ def _entry(file: Path, stamp: tuple[int, ...]) -> Entry:
 
 @lru_cache(_OPEN_DECKS)
 def _open(file: Path, stamp: tuple[int, ...] | None) -> TaughtDeck:
-    return TaughtDeck(_load(file))
+    return TaughtDeck(_load(file, stamp), shipped_reader().namer)

@@ -1,0 +1,129 @@
+"""Teaching and managing decks on the page, and choosing one over the API."""
+
+import io
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from scorer.translation import translator
+from scorer.vision.taught.faces import DeckFile, jpeg_of
+from scorer.vision.taught.names import key_of
+from tests.app.rounds import words
+from tests.teach.decks import SAMPLE, misnamed
+from tools.laid_deck import in_rows, photograph
+
+
+def upload(rows):
+    return {"photo": (io.BytesIO(jpeg_of(photograph(rows))), "deck.jpg")}
+
+
+def file_of(rows):
+    return {"name": "deck.jpg", "mimeType": "image/jpeg", "buffer": jpeg_of(photograph(rows))}
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_a_deck_is_taught_in_two_photos_after_a_refused_one_and_then_read(
+    new_phone, axe, shelf, art, language
+):
+    page, _ = new_phone(language), translator(language)
+    rows, gallery = in_rows(art), "#photos input[multiple]"
+    page.goto("/")
+    page.get_by_role("link", name=_("Your decks")).click()
+    page.get_by_role("link", name=_("Teach a deck")).click()
+    page.set_input_files(gallery, file_of([rows[0], [*rows[1][:2], None, *rows[1][3:]]]))
+    missing = _("Row {row}, card {place} is missing, face down, or too like the cloth to be seen.")
+    expect(page.get_by_role("alert").first).to_contain_text(missing.format(row=2, place=3))
+    expect(page.locator("img.marked")).to_have_js_property("naturalWidth", 1100)
+    page.set_input_files(gallery, file_of(rows[:3]))
+    expect(page.locator("main > .notice progress")).to_have_attribute("value", "3")
+    assert axe(page) == []
+    page.set_input_files(gallery, file_of(rows[3:]))
+    page.locator("[name=joker-0][value=joker-3]").check()
+    page.get_by_label(_("The deck's name")).fill("<b>고양이</b>")
+    assert axe(page) == []
+    page.get_by_role("button", name=_("Save the deck")).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("<b>고양이</b>")
+    assert [face.card for face in shelf.load("<b>고양이</b>").jokers] == ["joker-3", "joker-3"]
+    page.get_by_role("button", name=_("Score a round with it")).click()
+    page.locator("input[multiple][data-seat='0']").set_input_files(file_of([[art[0][1], art[8][1]]]))
+    expect(page.locator("#seat-0").get_by_alt_text(_("March gwang (curtain)")).first).to_be_visible()
+
+
+def test_a_photo_that_did_not_get_through_can_be_sent_again(phone, ours):
+    phone.goto("/decks/teach")
+    phone.route("**/decks/teach", lambda route: route.abort(), times=1)
+    phone.set_input_files("#photos input[multiple]", file_of(in_rows(ours)[:1]))
+    expect(phone.get_by_role("alert")).to_contain_text("did not get through")
+    phone.get_by_role("button", name="Send it again").click()
+    expect(phone.get_by_text("Rows found: 1 of 6")).to_be_visible()
+
+
+def test_saving_needs_every_answer_and_leave_to_replace(client, shelf, sample, ours):
+    shelf.save(sample)
+    url = client.post("/decks/teach", data=upload(in_rows([*ours[:40], *ours[44:48], *ours[40:44]]))).location
+    assert "Months 11, 12 seem" in words(client.get(url).text)
+    form = {"name": sample.name}
+    assert client.post(url, data=form | {"replace": "1"}).status_code == 400
+    clash = client.post(url, data=form | {"swap-0": "fix"})
+    assert (clash.status_code, shelf.load(sample.name)) == (409, sample)
+    assert 'name="replace"' in clash.text
+    first, again = (client.post(url, data=form | {"swap-0": "fix", "replace": "1"}) for _ in range(2))
+    assert first.location == again.location
+    assert (shelf.load(sample.name).jokers, misnamed(shelf.load(sample.name), ours)) == ((), [])
+
+
+def test_a_deck_that_is_taught_from_a_round_becomes_its_deck(client, ours):
+    round = client.post("/round").location
+    url = client.post(f"/decks/teach?round={round.split('/')[-1]}", data=upload(in_rows(ours))).location
+    assert f'href="{round}"' in client.post(url, data={"name": "Ours"}, follow_redirects=True).text
+    assert '<option value="Ours" selected>' in client.get(round).text
+
+
+def test_bad_photos_and_lost_lessons_say_what_to_do(client):
+    def shown(**data):
+        return words(client.post("/decks/teach", data=data, follow_redirects=True).text)
+
+    assert "Choose a photo" in shown()
+    assert "notes.txt is not a picture" in shown(photo=(io.BytesIO(b"hello"), "notes.txt"))
+    assert "at most 8 photos" in shown(photo=[(io.BytesIO(b""), "a.jpg") for _ in range(9)])
+    assert client.post(client.post("/decks/teach").location, data={"name": "x"}).status_code == 400
+    lost = client.get("/decks/teach/gone")
+    assert (lost.status_code, "Start teaching the deck again" in lost.text) == (404, True)
+
+
+def test_a_deck_is_imported_renamed_exported_and_deleted(client, shelf, sample):
+    def send(data):
+        return client.post("/decks", data={"deck": (io.BytesIO(data), "deck.json")})
+
+    assert "not a deck" in words(send(b"[]").text)
+    url = send(SAMPLE.read_bytes()).location
+    assert send(SAMPLE.read_bytes()).status_code == 409
+    assert client.get(f"{url}/faces/49.jpg").data == sample.faces[49].jpeg
+    assert client.get(f"{url}/faces/50.jpg").status_code == 404
+    assert client.post(url, data={"name": " "}).status_code == 400
+    renamed = client.post(url, data={"name": '../"새" deck'}).location
+    assert client.get(url).status_code == 404
+    export = client.get(f"{renamed}/export")
+    assert DeckFile.from_bytes(export.data) == replace(sample, name='../"새" deck')
+    assert export.headers["Content-Disposition"].endswith("''deck-%EC%83%88-deck.json")
+    client.post(f"{renamed}/delete")
+    assert shelf.entries() == []
+
+
+def test_a_damaged_deck_has_a_page_that_says_so(client, shelf, sample, data):
+    shelf.save(sample)
+    next((data / "taught-decks").iterdir()).write_text("{")
+    assert "A deck that cannot be read" in client.get("/decks").text
+    assert "Delete it for good" in client.get(f"/decks/{key_of(sample.name)}").text
+
+
+def test_the_api_lists_decks_and_reads_with_one(client, shelf, sample, ours):
+    shelf.save(sample)
+    assert client.get("/api/decks").json == {
+        "decks": [{"name": sample.name, "jokers": ["joker-2", "joker-3"]}]
+    }
+    cards = client.post("/api/detect", data=upload(in_rows(ours[46:])) | {"deck": sample.name}).json["cards"]
+    assert (cards[-1]["card"], cards[-1]["sure"]) == ("joker-3", True)
+    unknown = client.post("/api/detect?deck=../x", data=upload(in_rows(ours[46:])))
+    assert (unknown.status_code, unknown.json["errors"][0]["code"]) == (404, "unknown-deck")

@@ -1,0 +1,196 @@
+"""Stored decks: their format, their names and their limits."""
+
+import base64
+import contextlib
+import errno
+import io
+import json
+import unicodedata
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from scorer import limits
+from scorer.cards import DECK
+from scorer.problems import Refusal
+from scorer.translation import translator
+from scorer.vision.taught.faces import DeckFile
+from scorer.vision.taught.names import file_name_of, key_of, tidy_name
+from tests.teach.decks import SAMPLE, codes_of, misnamed
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(max_size=8) | st.sampled_from([*DECK, "joker"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["card", "jpeg"]), inner),
+    max_leaves=5,
+)
+
+
+def document():
+    return json.loads(SAMPLE.read_bytes())
+
+
+def with_picture(data):
+    deck = document()
+    deck["faces"][4]["jpeg"] = base64.b64encode(data).decode()
+    return json.dumps(deck).encode()
+
+
+def picture(size, kind):
+    file = io.BytesIO()
+    Image.new("L", size).save(file, kind)
+    return file.getvalue()
+
+
+def a_deck_or_a_worded_refusal(data):
+    try:
+        deck = DeckFile.from_bytes(data)
+        assert {face.shape for face in deck.pictures()} == {(248, 160, 3)}
+    except Refusal as refusal:
+        assert all(error["message"] for error in refusal.to_json(translator("ko"))["errors"])
+    else:
+        assert tuple(face.card for face in deck.faces[:48]) == DECK
+        assert DeckFile.from_bytes(deck.to_bytes()) == deck
+
+
+def test_the_sample_of_version_1_opens(sample, ours):
+    assert (sample.name, [face.card for face in sample.jokers]) == ("우리 화투", ["joker-2", "joker-3"])
+    assert misnamed(sample, ours) == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp949"])
+def test_a_file_that_an_editor_saved_again_is_the_same_deck(sample, encoding):
+    text = SAMPLE.read_text("utf-8").replace("\n", "\r\n")
+    assert DeckFile.from_bytes(text.encode(encoding)) == sample
+
+
+@given(
+    st.sampled_from(["format", "version", "name", "faces", "face", "card", "jpeg"]), st.integers(0, 49), JSON
+)
+def test_any_value_anywhere_gives_a_deck_or_a_refusal(where, number, value):
+    deck = document()
+    if where == "face":
+        deck["faces"][number] = value
+    else:
+        (deck if where in deck else deck["faces"][number])[where] = value
+    a_deck_or_a_worded_refusal(json.dumps(deck).encode())
+
+
+@given(st.booleans(), st.integers(0, 700), st.integers(0, 3000), st.binary(max_size=6))
+def test_any_damage_gives_a_deck_or_a_refusal(in_picture, start, length, junk):
+    whole = base64.b64decode(document()["faces"][4]["jpeg"]) if in_picture else SAMPLE.read_bytes()
+    damaged = whole[:start] + junk + whole[start + length :]
+    a_deck_or_a_worded_refusal(with_picture(damaged) if in_picture else damaged)
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "not a deck"),
+        (b'{"players": []}', "not a deck"),
+        (b" " * (limits.DECK_BYTES + 1), "larger than the limit"),
+        (json.dumps(document() | {"version": 2}).encode(), "newer scorer"),
+        (json.dumps(document() | {"faces": document()["faces"][1:]}).encode(), "1-gwang"),
+        (
+            json.dumps(document() | {"faces": document()["faces"] + document()["faces"][-1:] * 3}).encode(),
+            "joker-3",
+        ),
+        (with_picture(picture((80, 124), "PNG")), "Picture 5"),
+        (with_picture(picture((2000, 3000), "JPEG")), "Picture 5"),
+    ],
+    ids=["empty", "a-round", "huge", "newer", "card-missing", "four-jokers", "png", "huge-picture"],
+)
+def test_a_bad_import_says_why_and_stores_nothing(shelf, data, words):
+    with pytest.raises(Refusal, match=words):
+        shelf.take_in(data)
+    assert shelf.entries() == []
+
+
+@pytest.mark.parametrize("name", ["../../up", "/etc/x", "C:\\x", "CON", ".", "a/b", "<b>", "🎴" * 40])
+def test_a_name_is_never_a_path(shelf, sample, tmp_path, data, name):
+    shelf.save(replace(sample, name=name))
+    assert [file for file in tmp_path.rglob("*") if file.is_file()] == [
+        data / "taught-decks" / f"{key_of(name)}.json"
+    ]
+    assert shelf.names() == [name]
+    assert not set(file_name_of(name)) & set('/\\:<>"')
+
+
+@given(st.text(st.characters(), max_size=50))
+def test_any_name_is_tidied_or_refused(text):
+    with contextlib.suppress(Refusal):
+        name = tidy_name(text)
+        assert (tidy_name(name), key_of(name)) == (name, key_of(text))
+
+
+@pytest.mark.parametrize("name", ["", "  ", "x" * 41, "a\x1b[2J", "a\ud800", "a" + "\u0301\u0323" * 100_000])
+def test_a_bad_name_is_refused(name):
+    with pytest.raises(Refusal) as refusal:
+        tidy_name(name)
+    assert codes_of(refusal) == ["bad-deck-name"]
+
+
+def test_a_name_is_found_however_it_is_typed(shelf, sample):
+    shelf.save(replace(sample, name="Cat 화투"))
+    assert shelf.name_of(unicodedata.normalize("NFD", " ＣＡＴ  화투 ")) == "Cat 화투"
+    with pytest.raises(Refusal, match="The taught decks are: Cat 화투"):
+        shelf.open("dog")
+
+
+def test_neither_renaming_nor_importing_replaces_a_deck(shelf):
+    shelf.take_in(SAMPLE.read_bytes(), "one")
+    shelf.take_in(SAMPLE.read_bytes(), "two")
+    for clash in (lambda: shelf.rename("one", "TWO"), lambda: shelf.take_in(SAMPLE.read_bytes(), "Two")):
+        with pytest.raises(Refusal) as refusal:
+            clash()
+        assert codes_of(refusal) == ["deck-name-taken"]
+    shelf.rename("one", "One")
+    shelf.rename("two", "Three")
+    assert shelf.names() == ["One", "Three"]
+
+
+def test_at_the_limit_a_deck_can_still_be_taught_again_or_renamed(shelf, sample, monkeypatch):
+    monkeypatch.setattr(limits, "TAUGHT_DECKS", 1)
+    shelf.save(sample)
+    shelf.save(sample)
+    shelf.rename(sample.name, "other")
+    with pytest.raises(Refusal) as refusal:
+        shelf.save(sample)
+    assert codes_of(refusal) == ["too-many-decks"]
+
+
+def test_an_open_deck_is_kept_until_its_file_changes(shelf, sample):
+    shelf.save(sample)
+    first = shelf.open(sample.name)
+    assert shelf.open(sample.name) is first
+    shelf.save(replace(sample, faces=sample.faces[:48]))
+    assert shelf.open(sample.name) is not first
+
+
+def test_a_full_disk_keeps_the_earlier_deck(shelf, sample, data, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    shelf.save(sample)
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(Refusal, match="No space left"):
+        shelf.save(replace(sample, faces=sample.faces[:48]))
+    assert shelf.load(sample.name) == sample
+    assert len(list((data / "taught-decks").iterdir())) == 1
+
+
+def test_a_damaged_deck_is_listed_and_can_be_deleted_and_a_newer_one_is_not_overwritten(shelf, sample, data):
+    shelf.save(sample)
+    [file] = (data / "taught-decks").iterdir()
+    file.write_text(json.dumps(document() | {"version": 2}))
+    with pytest.raises(Refusal, match="newer scorer"):
+        shelf.save(sample)
+    file.write_text("{")
+    with pytest.raises(Refusal, match="cannot be read"):
+        shelf.open(sample.name)
+    [entry] = shelf.entries()
+    assert shelf.names() == []
+    shelf.delete(entry.name)
+    assert shelf.entries() == []
