@@ -1,6 +1,6 @@
 """Compares the pile that a feed locks on with single frames, on composed clips with shake, blur and glare.
 
-python benchmarks/live_clips.py [--clips 24] [--deck ../shared/data/train/decks/matgo]
+    python -m benchmarks.live_clips [--clips 24] [--deck ../shared/data/train/decks/matgo]
 
 The default deck is the one that training leaves out. Exits with 1 if a clip locks on a wrong pile with no
 doubt shown, or if locked piles are not right more often than single frames.
@@ -111,6 +111,7 @@ def report(results: list[Result]) -> bool:
         np.mean([result.pile.right and result.locked_at is not None for result in group])
         > share_of_frames(group, "right")
         for group in (rows["steady"], results)
+        if group
     )
     return better and not any(result.pile.silent for result in results)
 

@@ -100,4 +100,5 @@ def _listing(report: dict[str, Any], translate: Translate) -> str:
             for sign, key in zip("+-", ("added", "removed"), strict=True)
             if report[key]
         ]
-    return "\n".join([*lines, *(f"  ! {warning['message']}" for warning in report["warnings"])])
+    warnings = dict.fromkeys(f"  ! {warning['message']}" for warning in report["warnings"])
+    return "\n".join([*lines, *warnings])

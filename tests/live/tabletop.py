@@ -51,6 +51,7 @@ class Tabletop(Reader):
 
     def __init__(self, cards, camera=Camera.HANDHELD, **options):
         self.cards, self.misread, self.x, self.at = list(cards), {}, 0, 0.0
+        self.glare = None  # the middle of a patch that washes the table out
         self.feed = Feed(self, camera, **options)
         weave = np.random.default_rng(0).integers(-25, 25, (HEIGHT // 4, 900, 1)) + np.array([40, 100, 60])
         self._blanket = cv2.resize(weave.astype(np.uint8), None, fx=4, fy=4)
@@ -60,6 +61,8 @@ class Tabletop(Reader):
         for card in self.cards:
             face = cv2.resize(dict(faces())[card.code], tuple(CARD), interpolation=cv2.INTER_AREA)
             table[card.y : card.y + CARD[1], card.x : card.x + CARD[0]] = face
+        if self.glare:
+            cv2.circle(table, self.glare, 45, (250, 250, 250), -1)
         return np.ascontiguousarray(table[:, self.x : self.x + WIDTH])
 
     def sight(self, pixels, deck=None):

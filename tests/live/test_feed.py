@@ -58,6 +58,16 @@ def test_a_card_that_stays_hidden_is_kept_as_a_doubt():
     assert (codes(table.pile), doubts(table.pile)) == (sorted(SHORT), ["3-gwang"])
 
 
+def test_glare_that_hides_a_card_in_every_frame_is_told():
+    table = Tabletop(row(SHORT))
+    table.glare = (110, 177)
+    assert table.hold(2, {"1-gwang": None})[-1].locked
+    assert (codes(table.pile), doubts(table.pile)) == (sorted(SHORT[1:]), ["glare"])
+    table.glare = None
+    table.hold(1.4)
+    assert (codes(table.pile), doubts(table.pile)) == (sorted(SHORT), [])
+
+
 def test_a_card_seen_clearly_only_once_is_not_passed_over():
     table = Tabletop(row(SHORT))
     table.look()
@@ -140,7 +150,7 @@ def test_the_place_is_found_again_after_frames_that_show_nothing():
     table.hold(0.4)
     table.pan(200)
     smear = np.full_like(table.picture(), 90)
-    assert table.look(dict.fromkeys(LONG), smear).advice.code == "lost"
+    assert [table.look(dict.fromkeys(LONG), smear).advice.code for _ in range(2)] == ["reading", "lost"]
     table.x = 420
     table.pan(END_OF_LONG)
     table.hold(2)
@@ -207,4 +217,4 @@ def test_a_camera_carried_to_the_next_pile_tells_that_pile_alone():
 
 
 def test_frames_that_end_too_soon_are_told_with_a_doubt():
-    assert told(Tabletop([], Camera.ANY), (0.4, 0, row(SHORT))) == [(sorted(SHORT), ["unsteady"])]
+    assert told(Tabletop([], Camera.ANY), (0.6, 0, row(SHORT))) == [(sorted(SHORT), ["unsteady"])]

@@ -49,17 +49,17 @@ def test_the_listing_is_in_the_terminals_language(video, capsys, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("content", "code"),
+    ("name", "content", "code"),
     [
-        (None, "video-not-found"),
-        (b"", "not-a-video"),
-        (b"words\n" * 999, "not-a-video"),
-        (as_jpeg(noise(1)[0]), "only-a-photo"),
+        ("missing.mp4", None, "video-not-found"),
+        ("empty.mp4", b"", "not-a-video"),
+        ("notes.txt", b"words\n" * 999, "not-a-video"),
+        ("pile.jpg", as_jpeg(noise(1)[0]), "only-a-photo"),
     ],
     ids=["missing", "empty", "text", "photo"],
 )
-def test_what_is_no_video_is_refused_with_the_cause(tmp_path, run_scorer, content, code):
-    file = tmp_path / ("pile.jpg" if code == "only-a-photo" else "pile.mp4")
+def test_what_is_no_video_is_refused_with_the_cause(tmp_path, run_scorer, name, content, code):
+    file = tmp_path / name
     if content is not None:
         file.write_bytes(content)
     done = run_scorer("watch", file)

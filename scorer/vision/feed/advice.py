@@ -44,6 +44,10 @@ def open_end(corners: np.ndarray) -> Problem:
     return warning_at("open-end", template, corners)
 
 
+def beside_glare(corners: np.ndarray) -> Problem:
+    return warning_at("glare", N_("Glare lay beside this card. Check that it hid no other."), corners)
+
+
 def far_apart(corners: np.ndarray) -> Problem:
     template = N_("This card lies far from the others. Check that it belongs to this pile.")
     return warning_at("far-apart", template, corners)

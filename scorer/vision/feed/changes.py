@@ -12,16 +12,17 @@ from scorer.vision.feed.steadying import Feed, Glance
 def changes(
     feed: Feed, frames: Iterable[tuple[np.ndarray, float]], name: str
 ) -> Iterator[tuple[float, Detection]]:
-    """The pile and its time, whenever it settles on other cards than were last told.
+    """The pile and its time, whenever it settles on other cards than were last told, or on more unread.
 
     Where the frames end on something new, that is told too, with its doubts.
     """
     told: Counter[str] = Counter()
-    glance, at, silent = None, 0.0, True
+    glance, at, told_unread, silent = None, 0.0, 0, True
     for pixels, at in frames:
         glance = feed.see(pixels, at)
-        if glance.settled and _codes(glance) != told:
-            told, silent = _codes(glance), False
+        unread = sum(mark.card is None for mark in glance.marks)
+        if glance.settled and (_codes(glance) != told or unread > told_unread):
+            told, told_unread, silent = _codes(glance), unread, False
             yield at, feed.reading(name)[0]
     if glance and (silent or (glance.cards and _codes(glance) != told)):
         yield at, feed.reading(name)[0]

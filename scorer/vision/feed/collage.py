@@ -13,9 +13,11 @@ _LONGEST_SIDE = 2000
 
 
 def collage(frame: np.ndarray, tracks: Sequence[Track]) -> tuple[np.ndarray, Motion]:
-    """The latest frame, with the best look at each card that it lacks. The motion leads into the picture."""
+    """The latest frame, with the best look at each card that it hides. The motion leads into the picture."""
     size = np.array(frame.shape[1::-1])
-    lacking = [t for t in tracks if t.unseen or (t.whole and not wholly_inside(t.corners, size))]
+    lacking = [
+        t for t in tracks if t.unseen or t.obscured or (t.whole and not wholly_inside(t.corners, size))
+    ]
     view, picture = Motion(np.eye(2, 3)), frame
     if any(track.corners.min() < 0 or (track.corners > size).any() for track in lacking):
         points, border = np.concatenate([track.corners for track in tracks]), card_length(tracks) / 2

@@ -70,6 +70,7 @@ class Feed:
         self._landmarks: Landmarks | None = None
         self._resting_at = np.zeros(2)
         self._rest, self._unchanged, self._unsettled, self._lost = Spell(), Spell(), Spell(), Spell()
+        self._unplaced = 0  # frames in a row that could not be related to those before
         self._leaving_other_pile = False
         self._begin()
 
@@ -78,6 +79,7 @@ class Feed:
         self._labels = Labels({}, {})
         self._dropped = Counter(dropped)
         self._steady = False
+        self._pile: set[int] = set()
         self._last_settled: set[int] = set()
         self._unchanged.end()
         self._unsettled.end()
@@ -90,9 +92,11 @@ class Feed:
         motion, pairs = self._follow(landmarks, looks, size)
         if motion is None:
             if self._survey.cards and not self._gives_up(looks, at):
-                return Glance(advice.LOST, tuple(self._labels.cards.values()))
+                words = advice.LOST if self._unplaced > 1 else advice.READING
+                return Glance(words, tuple(self._labels.cards.values()))
             self._begin(self._worth_a_warning())
         self._lost.end()
+        self._unplaced = 0
         self._frame, self._landmarks = pixels, landmarks
         self._note_rest(motion, size, at)
         if self._shows_other_pile(looks):
@@ -100,8 +104,11 @@ class Feed:
             return Glance(advice.OTHER_PILE if looks else advice.SEARCHING)
         self._survey.update(motion or NO_MOTION, pairs, looks, pixels)
         self._leave_settled_pile()
-        before, self._labels = self._labels, self._labels.following(self._survey.cards)
-        if before.cards.keys() != self._labels.cards.keys():
+        self._labels = self._labels.following(self._survey.cards)
+        # A box that comes and goes is shown as a doubt either way, so nobody in a hurry waits for it.
+        pile = {t.number for t in self._survey.cards if t.solid or self._camera is not Camera.HANDHELD}
+        if pile != self._pile:
+            self._pile = pile
             self._unchanged.end()
         self._unchanged.extend(at)
         return self._judge(at)
@@ -139,8 +146,10 @@ class Feed:
         return (None, []) if contradicted(pairs) else (motion, pairs)
 
     def _gives_up(self, looks: Sequence[Look], at: float) -> bool:
-        self._rest.end()
-        self._steady = False
+        self._unplaced += 1
+        if self._unplaced > 1:  # one frame may be no more than a jerk of the hand
+            self._rest.end()
+            self._steady = False
         if looks or self._camera is not Camera.HANDHELD:
             self._lost.extend(at)
         return self._lost.lasted(_LOST_AT_MOST, frames=4)
@@ -182,7 +191,9 @@ class Feed:
     def _judge(self, at: float) -> Glance:
         survey, cards = self._survey, tuple(self._labels.cards.values())
         suspects, cut_off, unexplored = survey.suspects, survey.cut_off(), survey.unexplored()
-        in_doubt = bool(suspects or self._missing()) or not all(card.sure for card in cards)
+        in_doubt = bool(suspects or survey.beside_glare() or self._missing()) or not all(
+            c.sure for c in cards
+        )
         panned = survey.panned()
         halfway = bool(cut_off) or (panned and any(survey.at_edge(track) for track, _ in unexplored))
         open_ended = bool(cut_off or (unexplored and panned) or (cards and self._missing()))
@@ -232,11 +243,16 @@ class Feed:
             return
         for code, track in self._labels.clashes.items():
             yield doubts.seen_twice(code, view.move(track.corners))
-        yield from (doubts.unread(view.move(track.corners)) for track in survey.suspects if track.whole)
+        cut_off = survey.cut_off()
+        yield from (doubts.unread(view.move(t.corners)) for t in survey.suspects if t not in cut_off)
+        beside_glare = survey.beside_glare()
         if self._camera is Camera.FIXED:  # it sees many piles, and each needs its own word
-            yield from (advice.cut_off(view.move(track.corners)) for track in survey.cut_off())
+            yield from (advice.cut_off(view.move(track.corners)) for track in cut_off)
+            groups = ([track for track in group if track in beside_glare] for group in survey.groups())
+            yield from (advice.beside_glare(view.move(group[0].corners)) for group in groups if group)
         else:
-            if cut_off := survey.cut_off():
+            yield from (advice.beside_glare(view.move(track.corners)) for track in beside_glare[:1])
+            if cut_off:
                 yield advice.cut_off(view.move(cut_off[-1].corners))
             elif unexplored := survey.unexplored():
                 yield advice.open_end(view.move(unexplored[-1][0].corners))

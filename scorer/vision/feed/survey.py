@@ -1,13 +1,13 @@
 """A map of the table as far as the camera has seen it: the cards, and the ground that was covered."""
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import compress, count
 
 import numpy as np
 
 from scorer.cards import COPIES
 from scorer.vision.boxes import areas, shared_areas, sides
-from scorer.vision.feed.coverage import Coverage
+from scorer.vision.feed.coverage import Coverage, inside
 from scorer.vision.feed.matching import Pairs
 from scorer.vision.feed.motion import Motion
 from scorer.vision.feed.tracks import Look, Track, wholly_inside
@@ -49,7 +49,7 @@ class Survey:
 
     def update(self, motion: Motion, pairs: Pairs, looks: Sequence[Look], pixels: np.ndarray) -> None:
         self.size = np.array(pixels.shape[1::-1])
-        self._coverage.move(motion)
+        self._coverage.move(motion, self.size)
         for track in self.tracks:
             track.age(motion)
         for track, look in pairs:
@@ -61,7 +61,7 @@ class Survey:
         self.tracks += [Track(next(self._numbers), look, pixels) for look in fresh]
         self._drop_pieces()
         if not self.poor_frames:
-            self._coverage.add(self.size)
+            self._coverage.add(pixels)
 
     def _note_misses(self) -> None:
         expected = [
@@ -79,7 +79,7 @@ class Survey:
 
     def _drop_pieces(self) -> None:
         """The frame's edge, blur and glare all make boxes of a part of a card."""
-        boxes = np.array([track.corners for track in self.tracks]).reshape(-1, 4, 2)
+        boxes = boxes_of(self.tracks)
         sizes = np.maximum(areas(boxes), 1)
         within = (shared_areas(boxes, boxes) / sizes[:, None] > 0.7) & (sizes[:, None] < sizes)
         pieces = {
@@ -101,23 +101,32 @@ class Survey:
         return track.missed >= _MISSES_TO_DROP and not (track.counted or track.suspected)
 
     def cut_off(self) -> list[Track]:
-        """Cards that have only ever been seen at the frame's edge."""
-        return [track for track in (*self.cards, *self.suspects) if not track.whole]
+        """Cards that have only ever been seen at the frame's edge, with the rest of their place unseen."""
+        partial = [track for track in (*self.cards, *self.suspects) if not track.whole]
+        if not partial:
+            return []
+        points = self._coverage.beside(boxes_of(partial), card_length(self.cards or partial), ahead=False)
+        return list(compress(partial, self._coverage.unseen(points).any(axis=1)))
 
     def unexplored(self) -> list[tuple[Track, np.ndarray]]:
         """Cards that may have neighbours which no frame has shown, each with a point that was not seen."""
-        cards = self.cards
-        if not cards:
+        if not (cards := self.cards):
             return []
-        boxes = np.array([track.corners for track in cards])
-        unseen = self._coverage.unseen_beside(boxes, self.size, card_length(cards))
-        return [(cards[row], point) for row, point in unseen.items()]
+        points = self._coverage.beside(boxes_of(cards), card_length(cards))
+        return [(cards[row], points[row, side]) for row, side in np.argwhere(self._coverage.unseen(points))]
+
+    def beside_glare(self) -> list[Track]:
+        """Cards whose neighbour may have been under glare in every frame."""
+        if not (cards := self.cards):
+            return []
+        points = self._coverage.beside(boxes_of(cards), card_length(cards), ahead=False)
+        hidden = self._coverage.glared(points) & ~inside(points, boxes_of(cards)).any(axis=-1)
+        return list(compress(cards, hidden.any(axis=1).tolist()))
 
     def panned(self) -> bool:
         cards = self.cards
         return bool(cards) and (
-            not all(map(self.in_view, cards))
-            or self._coverage.heading(self.size, card_length(cards)) is not None
+            not all(map(self.in_view, cards)) or self._coverage.heading(card_length(cards)) is not None
         )
 
     def groups(self) -> list[list[Track]]:
@@ -132,11 +141,15 @@ class Survey:
         return sorted(groups, key=len, reverse=True)
 
 
+def boxes_of(tracks: Sequence[Track]) -> np.ndarray:
+    return np.array([track.corners for track in tracks]).reshape(-1, 4, 2)
+
+
 def card_length(tracks: Sequence[Track]) -> float:
-    return max(float(np.percentile(sides(np.array([track.corners for track in tracks]))[1], 70)), 1)
+    return max(float(np.percentile(sides(boxes_of(tracks))[1], 70)), 1)
 
 
 def _covered(tracks: Sequence[Track], others: Sequence[Track]) -> np.ndarray:
     """The share of each track's box that lies under the others' boxes."""
-    boxes, covers = (np.array([t.corners for t in group]).reshape(-1, 4, 2) for group in (tracks, others))
-    return shared_areas(boxes, covers).sum(axis=1) / np.maximum(areas(boxes), 1)
+    boxes = boxes_of(tracks)
+    return shared_areas(boxes, boxes_of(others)).sum(axis=1) / np.maximum(areas(boxes), 1)

@@ -91,6 +91,7 @@ class Track:
         self._patch_weight = self._weight = 0.0
         self._evidence = np.zeros(len(CODES))
         self._outcomes: deque[Outcome] = deque(maxlen=_CHANCES_KEPT)
+        self.obscured = False  # its latest look was far worse than its best
         self._contradictions = 0
         self._sightings = 0  # a bit for each recent frame that showed it whole, the latest lowest
         self.see(look, pixels)
@@ -155,6 +156,7 @@ class Track:
             self._contradictions = (self._contradictions + 1) * (self.chances @ look.chances < 0.5)
             self.clear_looks += 1
         self._place(look, pixels)
+        self.obscured = look.weight < 0.25 * self._patch_weight
         if look.named:
             fading = 1 if look.cut and self.whole else _FADING
             self._evidence = self._evidence * fading + look.chances * look.weight

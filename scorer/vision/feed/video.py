@@ -115,7 +115,8 @@ def open_video(source: str) -> VideoFile | Webcam:
     if not path.is_file():
         raise _refusal("video-not-found", source)
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
-    if not capture.isOpened():
+    # FFmpeg would play a text file as a film of its lines.
+    if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi"):
         raise _refusal("not-a-video", source)
     return VideoFile(capture, source)
 
