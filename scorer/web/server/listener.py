@@ -54,7 +54,7 @@ class _Request(HTTPRequest):
 
 
 class _Gateway(wsgi.Gateway_10):
-    def get_environ(self) -> dict[str, Any]:
+    def get_environ(self) -> Any:
         environ = super().get_environ()
         if self.req.chunked_read:  # Cheroot's own reader makes room for any size that a chunk claims
             environ["wsgi.input"] = DechunkedInput(self.req.conn.rfile)

@@ -20,6 +20,6 @@ def allow_connections(wanted: int) -> int:
 
 
 def share_memory_between_threads() -> None:
-    """glibc gives threads pools of their own, and each would keep the memory of the last photo that it read."""
+    """glibc gives threads pools of their own, and each would keep the memory of its last photo."""
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(M_ARENA_MAX, 1)
