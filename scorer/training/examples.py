@@ -19,6 +19,8 @@ from scorer.vision.namer import NOT_A_CARD
 
 TILE = 224
 _LAYOUT_SHARES = (0.1, 0.19, 0.26, 0.09, 0.09, 0.09, 0.04, 0.14)
+# Dealt more often: cards whose art has what looks like a rim, and those that hide their kind in a corner.
+_HARD_CARDS = {"12-ssangpi": 3.5, "8-gwang": 2, "11-gwang": 2, "12-gwang": 2, "3-tti": 2, "11-ssangpi": 1.5}
 _LARGEST_CARD = 110  # pixels wide. A larger one is found in a smaller copy of the photo.
 
 
@@ -50,7 +52,8 @@ def _setting(rng: Generator, size: int, card: float) -> Setting:
 
 def _deal(rng: Generator, printing: Printing, count: int, invented: float, backs: float) -> Faces:
     faces = []
-    for index in rng.permutation(len(printing))[:count]:
+    weights = np.array([_HARD_CARDS.get(code, 1.0) for code in printing.codes])
+    for index in rng.choice(len(weights), min(count, len(weights)), replace=False, p=weights / weights.sum()):
         chance = rng.random()
         if chance < backs:
             faces.append((BACK, printing.back()))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
+from scorer.cards import JOKERS
 from scorer.problems import N_, Problem
 from scorer.vision.boxes import sides
 from scorer.vision.detections import FoundCard
@@ -52,7 +53,16 @@ def photo_doubts(
         return
     causes = list(_poor_picture(boxes, crops, unsure))
     yield from causes
-    if not (taught or small or causes) and len(unsure) >= max(3, 0.4 * len(cards)):
+    # A joker is always unsure, but a shop deck's few jokers are no sign of strange art.
+    strange = len(unsure) - min(2, sum(cards[index].card in JOKERS for index in unsure))
+    if small or strange < max(3, 0.4 * len(cards)) or any(cause.code != "glare" for cause in causes):
+        return
+    if taught:
+        template = N_(
+            "Many cards do not look like the chosen deck. Choose the right deck, or teach this one."
+        )
+        yield Problem("other-deck", template)
+    else:
         template = N_(
             "Many cards look unfamiliar. If this deck has its own art, teach it to the scorer first."
         )

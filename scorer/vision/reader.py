@@ -1,8 +1,9 @@
 """Reads a photo: finds boxes, names them, fits the names to one deck, and says what is in doubt."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Protocol
 
@@ -11,15 +12,15 @@ import numpy as np
 from scorer.assets import asset_folder
 from scorer.cards import CODES
 from scorer.vision import doubts
-from scorer.vision.boxes import CROP_HEIGHT, CROP_WIDTH, areas, overlaps, shared_areas, sides, straighten
+from scorer.vision.boxes import CROP_HEIGHT, CROP_WIDTH, sides, straighten
 from scorer.vision.detections import Detection, FoundCard
 from scorer.vision.finder import Boxes, Finder, Pyramid
 from scorer.vision.fitting import doubted, fit_to_deck, found_card
+from scorer.vision.judging import judge, with_second_opinion
 from scorer.vision.namer import Namer, Naming
 from scorer.vision.photo import Photo
 
-_PLAIN_BOX, _LIKELY_BOX, _POSSIBLE_BOX = 0.6, 0.45, 0.25  # the finder's scores
-_PLAIN_NAME = 0.9
+_PLAIN_AT_ONCE = 0.95
 
 
 class Deck(Protocol):
@@ -27,6 +28,9 @@ class Deck(Protocol):
 
     def chances(self, crops: np.ndarray, naming: Naming) -> np.ndarray:
         """Its own reading of the crops, shaped as `naming.chances`."""
+
+    def whole_cards(self, boxes: Boxes, cut: Callable[[np.ndarray], np.ndarray]) -> Boxes:
+        """The boxes, with the pieces of one card joined. `cut` gives the crops of any corners."""
 
 
 @dataclass(frozen=True)
@@ -65,26 +69,29 @@ class Reader:
 
     def sight(self, pixels: np.ndarray, deck: Deck | None = None) -> Sightings:
         picture = Pyramid(pixels)
-        boxes = _with_second_opinion(*self.finder.find(picture))
-        if not len(boxes):
-            crops = np.zeros((0, CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
-            return Sightings(
-                boxes.corners, crops, np.zeros((0, len(CODES))), np.zeros(0, bool), boxes.corners
-            )
-        crops = _crops(picture, boxes.corners)
-        chances = self._chances(crops, deck)
-        vague = chances.max(axis=1) < _PLAIN_NAME
-        if vague.any():
-            chances[vague] = (chances[vague] + self._chances(crops[vague, ::-1, ::-1], deck)) / 2
-        kept, plain, unread = _judge(boxes, chances)
-        kept = kept[_reading_order(boxes.corners[kept])]
+        cut = partial(_crops, picture)
+        boxes = with_second_opinion(*self.finder.find(picture))
+        if deck and len(boxes):
+            boxes = deck.whole_cards(boxes, cut)
+        verdict = judge(boxes, lambda corners: self._chances(cut(corners), deck))
+        order = _reading_order(verdict.corners)
+        corners = verdict.corners[order]
         return Sightings(
-            boxes.corners[kept], crops[kept], chances[kept, :-1], plain[kept], boxes.corners[unread]
+            corners, cut(corners), verdict.chances[order, :-1], verdict.plain[order], verdict.unread
         )
 
     def _chances(self, crops: np.ndarray, deck: Deck | None) -> np.ndarray:
-        naming = self.namer.name(crops)
-        return deck.chances(crops, naming) if deck else naming.chances
+        """A crop that is not plain at once is also read upside down."""
+
+        def read(crops: np.ndarray) -> np.ndarray:
+            naming = self.namer.name(crops)
+            return deck.chances(crops, naming) if deck else naming.chances
+
+        chances = read(crops)
+        vague = chances.max(axis=1) < _PLAIN_AT_ONCE
+        if vague.any():
+            chances[vague] = (chances[vague] + read(crops[vague, ::-1, ::-1])) / 2
+        return chances
 
 
 _loading = threading.Lock()
@@ -107,42 +114,7 @@ def _crops(picture: Pyramid, boxes: np.ndarray) -> np.ndarray:
     for box, width, length in zip(boxes, *sides(boxes), strict=True):
         pixels, shrink = picture.level(max(CROP_HEIGHT / length, 0.7 * CROP_WIDTH / width))
         crops.append(straighten(pixels, box / shrink))
-    return np.array(crops)
-
-
-def _with_second_opinion(close: Boxes, survey: Boxes) -> Boxes:
-    """The close look's boxes, and as possible cards those of the survey that it did not see."""
-    missed = survey[
-        (survey.scores > _LIKELY_BOX) & (overlaps(survey.corners, close.corners).max(axis=1, initial=0) < 0.4)
-    ]
-    scores = np.concatenate([close.scores, np.full(len(missed), _POSSIBLE_BOX + 0.01)])
-    return Boxes(np.concatenate([close.corners, missed.corners]), scores)
-
-
-def _judge(boxes: Boxes, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The boxes that are cards, a mask of those that plainly are, and the boxes that may be unread cards."""
-    card_chance, name_chance = 1 - chances[:, -1], chances[:, :-1].max(axis=1)
-    shared, area = shared_areas(boxes.corners, boxes.corners), areas(boxes.corners)
-    plain = (boxes.scores > _PLAIN_BOX) | ((boxes.scores > _LIKELY_BOX) & (name_chance > _PLAIN_NAME))
-    kept: list[int] = []
-    rejected = []
-    for index in np.argsort(-boxes.scores * (0.3 + card_chance) * (1 + name_chance)):
-        score = boxes.scores[index]
-        covered = shared[index, kept].sum() / area[index]
-        swallowed = (shared[index, kept] / area[kept]).max(initial=0)
-        if max(covered, swallowed) > (0.8 if plain[index] else 0.5):
-            continue
-        likely = score > _LIKELY_BOX and card_chance[index] > 0.3
-        if likely or (score > _POSSIBLE_BOX and name_chance[index] > 0.7):
-            kept.append(index)
-        elif (
-            score > _PLAIN_BOX
-            or name_chance[index] > _PLAIN_NAME
-            or (score > _POSSIBLE_BOX and card_chance[index] > 0.7)
-        ):
-            rejected.append(index)
-    unread = [index for index in rejected if shared[index, kept].sum() < 0.5 * area[index]]
-    return np.array(kept, int), plain, np.array(unread, int)
+    return np.array(crops, np.uint8).reshape(-1, CROP_HEIGHT, CROP_WIDTH, 3)
 
 
 def _reading_order(boxes: np.ndarray) -> np.ndarray:

@@ -37,6 +37,10 @@ class Printing:
     def __len__(self) -> int:
         return len(self._sources)
 
+    @property
+    def codes(self) -> list[str]:
+        return [code for code, _ in self._sources]
+
     def face(self, index: int) -> tuple[str, np.ndarray]:
         code, source = self._sources[index]
         if index not in self._printed:
@@ -53,6 +57,10 @@ class Printing:
         colours = [paint.ink(rng) for _ in range(rng.integers(3, 7))]
         paint.doodle(rng, art, int(rng.integers(2, 6)), width * 0.5, colours)
         paint.doodle(rng, art, int(rng.integers(4, 16)), width * 0.25, colours)
+        for _ in range(rng.integers(3)):  # stems, which the finder must not take for a rim
+            top, bottom = (width * (rng.uniform(0.2, 0.8) + rng.normal(0, 0.07, 2))).astype(int).tolist()
+            ends = (top, int(height * rng.uniform(0, 0.25))), (bottom, height)
+            cv2.line(art, *ends, paint.ink(rng), 1 + int(width * rng.uniform(0, 0.05)), cv2.LINE_AA)
         for _ in range(rng.integers(3)):
             at = (int(width * rng.uniform(0, 0.3)), int(height * rng.uniform(0.2, 0.95)))
             paint.write(rng, art, at, width * rng.uniform(0.15, 0.5), paint.ink(rng))
