@@ -119,6 +119,17 @@ def test_without_a_camera_the_reason_shows_and_a_photo_does(
     expect(thumb.seat(0).locator("[data-card]")).to_have_count(5)
 
 
+def test_a_photo_on_its_way_is_not_left_behind_on_plain_http(new_phone, launch_chromium, live_server, table):
+    page = new_phone(browser=launch_chromium(*AT_HOME), base_url=f"http://scorer.lan:{live_server.port}")
+    page.route("**/0/photos", lambda route: route.abort())
+    thumb = Thumb(page).begin()
+    with page.expect_request("**/0/photos"):
+        thumb.photograph(0, as_jpeg(table.picture()))
+    page.goto(f"{page.url}/1/live")
+    expect(page.locator("#no-camera p:visible")).to_contain_text("has not been sent yet")
+    expect(page.locator("#go-secure")).to_be_hidden()
+
+
 def point(page, across, down):
     page.locator("#areas").scroll_into_view_if_needed()
     box = page.locator("#areas").bounding_box()

@@ -1,7 +1,7 @@
 """A map of the table as far as the camera has seen it: the cards, and the ground that was covered."""
 
 from collections.abc import Sequence
-from itertools import compress, count
+from itertools import count
 
 import numpy as np
 
@@ -106,7 +106,9 @@ class Survey:
         if not partial:
             return []
         points = self._coverage.beside(boxes_of(partial), card_length(self.cards or partial), ahead=False)
-        return list(compress(partial, self._coverage.unseen(points).any(axis=1)))
+        return [
+            track for track, near in zip(partial, points, strict=True) if self._coverage.unseen(near).any()
+        ]
 
     def unexplored(self) -> list[tuple[Track, np.ndarray]]:
         """Cards that may have neighbours which no frame has shown, each with a point that was not seen."""
@@ -121,7 +123,7 @@ class Survey:
             return []
         points = self._coverage.beside(boxes_of(cards), card_length(cards), ahead=False)
         hidden = self._coverage.glared(points) & ~inside(points, boxes_of(cards)).any(axis=-1)
-        return list(compress(cards, hidden.any(axis=1).tolist()))
+        return [card for card, near in zip(cards, hidden, strict=True) if near.any()]
 
     def panned(self) -> bool:
         cards = self.cards

@@ -1,5 +1,7 @@
 // Opens the camera, or says why it cannot, and takes frames from it.
 
+import { unsentPhotos } from "../round/unsent-photos.js";
+
 const REASONS = {
   NotAllowedError: "refused",
   SecurityError: "refused",
@@ -27,10 +29,17 @@ function explain(reason) {
   noCamera.hidden = false;
 }
 
-function leadToHttps() {
+async function leadToHttps() {
   if (!goSecure) return explain("insecure");
+  // What waits in this page's storage is out of the HTTPS page's reach.
+  if ((await unsentPhotos(goSecure.dataset.round)).length) return explain("unsent");
+  const link = goSecure.querySelector("a");
+  link.onclick = (event) => {
+    event.preventDefault();
+    location.replace(link.href); // or Back would land here, and be sent on again
+  };
   goSecure.hidden = false;
-  if (document.cookie.split("; ").includes(BEEN_SECURE)) location.replace(goSecure.querySelector("a").href);
+  if (document.cookie.split("; ").includes(BEEN_SECURE)) link.click();
 }
 
 async function stayAwake() {
