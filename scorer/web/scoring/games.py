@@ -8,10 +8,20 @@ from typing import Any, Protocol
 
 from flask import Flask, current_app, url_for
 
+from scorer.problems import Refusal
 from scorer.web.scoring import store
 from scorer.web.scoring.draft import Draft, GameLink, Pile, Seat
 
-__all__ = ["GameLink", "Games", "Table", "connect_games", "games", "open_game_round", "sit_at_table"]
+__all__ = [
+    "GameLink",
+    "Games",
+    "Table",
+    "connect_games",
+    "games",
+    "open_game_round",
+    "sit_at_table",
+    "was_saved",
+]
 
 
 @dataclass(frozen=True)
@@ -46,7 +56,6 @@ def games() -> Games:
 
 def open_game_round(link: GameLink, round: Mapping[str, Any] | None = None) -> str:
     """The URL of the one draft that every phone shares for this slot. `round` is a stored one to correct."""
-    draft_id = hashlib.sha256(json.dumps([link.game, link.slot]).encode()).hexdigest()[:32]
     if round:
         draft = _reopened(round)
     else:
@@ -55,7 +64,18 @@ def open_game_round(link: GameLink, round: Mapping[str, Any] | None = None) -> s
             seats=[Seat(name=name, playing=name in table.playing) for name in table.people], winner=None
         )
     draft.game = link
-    return url_for("scoring.screen", draft_id=store.create(draft, draft_id))
+    return url_for("scoring.screen", draft_id=store.create(draft, _draft_id(link)))
+
+
+def was_saved(link: GameLink) -> bool:
+    try:
+        return bool(store.load(_draft_id(link)).saved_url)
+    except Refusal:
+        return False
+
+
+def _draft_id(link: GameLink) -> str:
+    return hashlib.sha256(json.dumps([link.game, link.slot]).encode()).hexdigest()[:32]
 
 
 def sit_at_table(draft: Draft) -> Table | None:
