@@ -1,7 +1,9 @@
 """A whole game as one JSON file, and back. The file holds no link, so it opens nothing by itself."""
 
 import json
+import unicodedata
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -26,11 +28,12 @@ from scorer.ledger.terms import read_setup
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules import parse_round
 from scorer.rules.fields import Record, validate
-from scorer.terminal import UNPRINTABLE
+from scorer.terminal import UNPRINTABLE, excerpt
 
 FORMAT = "gostop-scorer-game"
 FORMAT_VERSION = 1
 _MOST_PROBLEMS = 10
+_LONGEST_PART = 2_000_000  # characters; one change may have reworked every entry
 _YEARS = range(1971, 3000)  # those that every system can turn into local time
 
 _NOT_A_GAME = N_("This is not an exported game. Choose the .json file that a game's page or command wrote.")
@@ -70,10 +73,15 @@ def read_archive(data: Any) -> tuple[Game, tuple[Change, ...]]:
     if type(version := data.get("version")) is int and version > FORMAT_VERSION:
         raise Refusal(Problem("export-newer", _NEWER))
     _require(version == FORMAT_VERSION, "version")
+    _require(len(data) <= len(Archive.model_fields), "JSON")
     for key, part in data.items():
-        _require(not UNPRINTABLE.search(json.dumps(part, ensure_ascii=False)), key[:20])
+        is_list = key in ("entries", "history") and isinstance(part, list)
+        _require(
+            len(part) <= MOST_CHANGES and all(map(_is_plain, part)) if is_list else _is_plain(part),
+            excerpt(key),
+        )
     try:
-        archive = validate(Archive, data)
+        archive = validate(Archive, _composed(data))
         setup = read_setup(archive.setup)
     except Refusal as refusal:
         place = refusal.problems[0].details.get("field", "setup")
@@ -87,6 +95,7 @@ def read_archive(data: Any) -> tuple[Game, tuple[Change, ...]]:
     _check_history(archive, setup.mode)
     without_deck = setup.model_copy(update={"deck": None})
     game = Game("", archive.started, without_deck, archive.entries, len(archive.history), setup.deck)
+    game = replace(game, latest=archive.history[-1] if archive.history else None)
     game.check_table()
     _require(game.evening.totals == archive.totals, "totals")
     return game, archive.history
@@ -99,6 +108,22 @@ def _damaged(place: str) -> Problem:
 def _require(condition: bool, place: str) -> None:
     if not condition:
         raise Refusal(_damaged(place))
+
+
+def _is_plain(part: Any) -> bool:
+    """Free of control characters, and short enough that listing its faults is quick."""
+    text = json.dumps(part, ensure_ascii=False)
+    return len(text) <= _LONGEST_PART and not UNPRINTABLE.search(text)
+
+
+def _composed(value: Any) -> Any:
+    """With Hangul in whole syllables again, if some tool took it apart."""
+    if isinstance(value, dict):
+        return {_composed(key): _composed(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_composed(each) for each in value]
+    is_short_text = isinstance(value, str) and len(value) < 1_000  # composing a long one is slow
+    return unicodedata.normalize("NFC", value) if is_short_text else value
 
 
 def _is_usable(time: datetime) -> bool:

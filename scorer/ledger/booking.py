@@ -26,7 +26,7 @@ from scorer.ledger.terms import read_new_terms
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules import parse_round
 from scorer.rules.engine import all_problems
-from scorer.rules.fields import name_key, validate
+from scorer.rules.fields import keyword, name_key, validate
 from scorer.rules.parsing import examine_round
 
 _UNKNOWN_KIND = N_("An entry is an object whose kind is one of: {kinds}.")
@@ -69,10 +69,11 @@ class Clerk:
 
     def _read(self, data: Any) -> Any:
         kind = data.get("kind") if isinstance(data, Mapping) else None
-        if not isinstance(kind, str) or kind not in KINDS:
+        if not isinstance(kind, str) or (kind := keyword(kind[:40])) not in KINDS:
             raise Refusal(Problem("unknown-kind", _UNKNOWN_KIND, {"kinds": ", ".join(KINDS)}))
         if self.old and kind != self.old.entry.kind:
             raise Refusal(Problem("other-kind", _OTHER_KIND))
+        data = {**data, "kind": kind}
         if kind == "terms":
             return read_new_terms(data, self.table.terms, self.table.mode, any(self.table.bought.values()))
         if kind == "round":

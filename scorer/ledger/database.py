@@ -3,8 +3,9 @@
 import errno
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from scorer.problems import N_, Problem, Refusal
@@ -12,6 +13,7 @@ from scorer.problems import N_, Problem, Refusal
 FILE_NAME = "games.sqlite3"
 APPLICATION_ID = 0x476F5374  # "GoSt": tells our file from another program's
 WAIT_SECONDS = 5.0
+_TRUSTED_SECONDS = 10
 
 # Migration n takes the file from version n - 1 to n. Released ones never change: add another.
 MIGRATIONS: list[tuple[str, ...]] = [
@@ -82,79 +84,79 @@ def _trouble(code: str) -> Refusal:
 
 
 class Database:
-    """Hands out short transactions, each on a connection of its own. Safe to share between threads."""
+    """Hands out short transactions, one at a time. Safe to share between threads."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         self._checked = False
-        # Writers queue here. SQLite's own waiting sleeps and retries, which can starve one of them.
+        # Our own threads queue here. SQLite's waiting sleeps and retries, so under load it gives up on one.
         self._turn = threading.Lock()
+        self._stamp: tuple[int, ...] = ()
+        self._outside_changes = 0
 
     def prepare(self) -> None:
         """Create the file, or check it and bring it up to date. Nothing is written to an unsound file."""
-        with self._explained(), self._my_turn():
-            if self._checked and self.path.exists():
-                return
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            if not self.path.exists():
-                self.path.touch(mode=0o600)  # it holds every game's link
-            with self._connect() as connection:
-                version = _version(connection)
-                if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                    raise Damaged
-                if version < len(MIGRATIONS):
-                    if version:
-                        _copy(connection, self.path.with_name(f"games.version-{version}.sqlite3"))
-                    _migrate(connection)
-            self._checked = True
+        with self.reading():
+            pass
 
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
-        self._ensure_prepared()
-        with self._explained(), self._transaction("BEGIN") as connection:
-            yield connection
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return self._transaction("BEGIN")
 
-    @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
         """All of the block is on the disk when it ends, or none of it is."""
-        self._ensure_prepared()
-        with self._explained(), self._my_turn(), self._transaction("BEGIN IMMEDIATE") as connection:
-            yield connection
+        return self._transaction("BEGIN IMMEDIATE")
 
     def back_up(self, target: Path) -> None:
         """Write a whole copy, even while games are being played."""
         with self.reading() as connection:
             _copy(connection, target)
 
-    def _ensure_prepared(self) -> None:
-        if not (self._checked and self.path.exists()):
-            self.prepare()
+    def edition(self) -> tuple[int, int]:
+        """Stays the same while no other program changes the file. It never waits.
 
-    @contextmanager
-    def _my_turn(self) -> Iterator[None]:
-        if not self._turn.acquire(timeout=WAIT_SECONDS * 2):
-            raise _trouble("storage-locked")
-        try:
-            yield
-        finally:
+        File times can be coarse, so it also moves on by itself every few seconds.
+        """
+        if self._turn.acquire(blocking=False):
+            self._look_for_outside_change()
             self._turn.release()
+        return self._outside_changes, int(time.monotonic() // _TRUSTED_SECONDS)
 
-    @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self.path, timeout=WAIT_SECONDS, isolation_level=None)) as connection:
-            connection.execute("PRAGMA foreign_keys = ON")
-            connection.execute("PRAGMA synchronous = EXTRA")
-            connection.execute("PRAGMA fullfsync = ON")  # on a Mac, plain fsync stops at the drive's cache
-            yield connection
+    def _look_for_outside_change(self) -> None:
+        before, self._stamp = self._stamp, _stamp_of(self.path)
+        self._outside_changes += before != self._stamp
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
-        with self._connect() as connection:  # closing without a commit rolls back
-            connection.execute(begin)
-            if _version(connection) != len(MIGRATIONS):  # the file was swapped while we ran
-                raise Damaged
-            yield connection
-            connection.execute("COMMIT")
+        deadline = time.monotonic() + WAIT_SECONDS  # a queue behind a locked file waits once, not once each
+        with self._turn, self._explained():
+            self._look_for_outside_change()
+            if not self._stamp:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                self.path.touch(mode=0o600)  # it holds every game's link
+                self._checked = False
+            patience = max(deadline - time.monotonic(), WAIT_SECONDS / 20)
+            # Closing without a commit rolls back.
+            with closing(sqlite3.connect(self.path, timeout=patience, isolation_level=None)) as connection:
+                connection.execute("PRAGMA foreign_keys = ON")
+                connection.execute("PRAGMA synchronous = EXTRA")
+                connection.execute("PRAGMA fullfsync = ON")  # a Mac's plain fsync stops at the drive's cache
+                if not self._checked or _version(connection) < len(MIGRATIONS):
+                    self._check_and_migrate(connection)
+                connection.execute(begin)
+                yield connection
+                connection.execute("COMMIT")
+                if connection.total_changes:
+                    self._stamp = _stamp_of(self.path)
+
+    def _check_and_migrate(self, connection: sqlite3.Connection) -> None:
+        version = _version(connection)
+        if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise Damaged
+        if version < len(MIGRATIONS):
+            if version:
+                _copy(connection, self.path.with_name(f"games.version-{version}.sqlite3"))
+            _migrate(connection)
+        self._checked = True
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -170,6 +172,14 @@ class Database:
             raise _trouble(code) from error
         except OSError as error:
             raise _trouble("storage-full" if error.errno == errno.ENOSPC else "storage-unwritable") from error
+
+
+def _stamp_of(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def _version(connection: sqlite3.Connection) -> int:

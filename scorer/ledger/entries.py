@@ -25,7 +25,7 @@ _NOT_A_NOTE = N_("{field} must be one line of at most {most} characters, not {va
 
 
 def _read_note(value: Any) -> str:
-    if isinstance(value, str):
+    if isinstance(value, str) and len(value) <= NOTE_LENGTH * 5:  # composing a long text is slow
         note = unicodedata.normalize("NFC", " ".join(value.split()))
         if len(note) <= NOTE_LENGTH and not UNPRINTABLE.search(note):
             return note
@@ -37,6 +37,7 @@ Chips = Annotated[int, whole(1, MOST_CHIPS)]
 ChipsOrNone = Annotated[int, whole(0, MOST_CHIPS)]
 Stake = Annotated[int, whole(1, MAX_CHIPS_PER_POINT)]
 EntryNumber = Annotated[int, whole(1, MOST_ENTRIES)]
+Playing = Annotated[tuple[Name, ...], Field(max_length=MOST_SEATED, fail_fast=True)]
 Ends = Annotated[str, choice("table", "rounds", "total", "out-of-chips")]
 
 
@@ -73,7 +74,7 @@ class Opening(Record):
 
     kind: Literal["opening-ppeok", "opening-ttadak"]
     player: Name
-    players: tuple[Name, ...] = ()
+    players: Playing = ()
     turn: Annotated[int, whole(1, 3)] = 1
 
 
@@ -82,7 +83,7 @@ class GwangSale(Record):
 
     kind: Literal["gwang-sale"]
     player: Name
-    players: tuple[Name, ...] = ()
+    players: Playing = ()
     dealer: Name | None = None
     gwang: Annotated[int, whole(0, 5)]
     extras: Annotated[int, whole(0, HAND_SIZE)] = 0

@@ -33,6 +33,7 @@ class Game:
     version: int = 0  # how many changes it has had
     deck: str | None = None
     rematch: str | None = None
+    latest: Change | None = None
 
     @cached_property
     def evening(self) -> Evening:
@@ -104,7 +105,7 @@ class Game:
             totals_before=self.evening.totals,
             totals_after=game.evening.totals,
         )
-        return Step(game, change)
+        return Step(replace(game, latest=change), change)
 
     def check_table(self) -> None:
         """Undoing a leaving, or correcting a joining, can bring about what no new entry could."""

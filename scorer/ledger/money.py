@@ -22,7 +22,7 @@ _NOT_A_CURRENCY = N_("{field} must be a code such as KRW, or a word of at most {
 
 def _read_value(value: Any) -> str:
     text = f"{Decimal(repr(value)):f}" if type(value) in (int, float) else value
-    if isinstance(text, str):
+    if isinstance(text, str) and len(text) < 40:
         text = name_key(text).strip()
         if _PLAIN_DECIMAL.fullmatch(number := text.replace(",", ".")) and not _AMBIGUOUS.fullmatch(text):
             return f"{Decimal(number).normalize():f}"

@@ -5,7 +5,6 @@ import json
 import re
 import secrets
 import sqlite3
-import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +23,7 @@ from scorer.problems import N_, Problem, Refusal
 
 KEY_LENGTH = 255
 GAME_ID = re.compile(r"[0-9a-f]{32}")
-_REMEMBERED_ENTRIES = 6_000  # about 20 KB for a round
+_REMEMBERED_ENTRIES = 10_000
 _REMEMBERED_GAMES = 200
 
 _UNKNOWN_GAME = N_("There is no game at this link. Check the link, or ask the host to run: scorer games")
@@ -49,8 +48,7 @@ class Ledger:
 
     def __init__(self, folder: Path) -> None:
         self.database = Database(Path(folder))
-        self._recent: OrderedDict[str, Game] = OrderedDict()
-        self._recent_lock = threading.Lock()
+        self._recent: OrderedDict[str, tuple[Game, object]] = OrderedDict()
 
     def prepare(self) -> None:
         self.database.prepare()
@@ -77,13 +75,14 @@ class Ledger:
         return rematch
 
     def game(self, game_id: str) -> Game:
-        with self.database.reading() as connection:
-            return self._load(connection, game_id)
-
-    def pulse(self, game_id: str) -> str:
-        """Cheap to ask for, and different whenever the game's page would be."""
-        with self.database.reading() as connection:
-            return pulse_of(_head(connection, game_id))
+        """Every poll asks this, so an unchanged game comes from memory and waits for no write."""
+        game, known_edition = self._recent.get(game_id, (None, None))
+        edition = self.database.edition()
+        if game is None or known_edition != edition:
+            with self.database.reading() as connection:
+                game = self._load(connection, game_id)
+                self._remember(game, edition)
+        return game
 
     def history(self, game_id: str, after: int = 0, until: int | None = None) -> list[Change]:
         with self.database.reading() as connection:
@@ -123,13 +122,14 @@ class Ledger:
 
     def set_deck(self, game_id: str, deck: str | None) -> None:
         with self.database.writing() as connection:
-            _head(connection, game_id)
+            self._load(connection, game_id)
             connection.execute("UPDATE games SET deck = ? WHERE id = ?", (deck, game_id))
 
     def rename_deck(self, old: str, new: str | None) -> None:
         """Follow a taught deck's new name in every game. None is for a deck that was deleted."""
         with self.database.writing() as connection:
             connection.execute("UPDATE games SET deck = ? WHERE deck = ?", (new, old))
+            self._recent.clear()
 
     def _save(
         self, game_id: str, key: str | None, request: Any, make: Callable[[sqlite3.Connection, Game], Step]
@@ -143,37 +143,36 @@ class Ledger:
                 change, digest = earlier
                 if digest != mark[1]:
                     cause = Problem("already-saved", _ALREADY_SAVED, details={"entry": change.number})
-                    raise Refusal(cause, what_changed(change))
+                    raise Refusal(cause, what_changed(game, change))
                 return Saved(game, change, repeated=True)
             step = make(connection, game)
             tables.write_step(connection, game, step, mark)
-        self._remember(step.game)  # only now that it is on the disk
+            self._remember(step.game)
         return Saved(step.game, step.change)
 
     def _load(self, connection: sqlite3.Connection, game_id: str) -> Game:
         head = _head(connection, game_id)
-        with self._recent_lock:
-            game = self._recent.get(game_id)
+        game, _ = self._recent.get(game_id, (None, None))
         if game is None or game.version != head.version:
             game = tables.read_game(connection, head)
         elif (game.deck, game.rematch) != (head.deck, head.rematch):
             game = replace(game, deck=head.deck, rematch=head.rematch)
-        else:
-            return game
         self._remember(game)
         return game
 
-    def _remember(self, game: Game) -> None:
-        with self._recent_lock:
-            recent = self._recent
-            recent[game.id] = game
-            recent.move_to_end(game.id)
-            entries = sum(len(each.bookings) for each in recent.values())
-            while entries > _REMEMBERED_ENTRIES or len(recent) > _REMEMBERED_GAMES:
-                entries -= len(recent.popitem(last=False)[1].bookings)
+    def _remember(self, game: Game, edition: object = None) -> None:
+        """Only within a transaction. Without an `edition`, the file is asked before this is used again."""
+        recent = self._recent
+        recent[game.id] = game, edition
+        recent.move_to_end(game.id)
+        entries = sum(len(each.bookings) for each, _ in recent.values())
+        while entries > _REMEMBERED_ENTRIES or len(recent) > _REMEMBERED_GAMES:
+            _, (oldest, _) = recent.popitem(last=False)
+            entries -= len(oldest.bookings)
 
 
-def pulse_of(game: Game | Head) -> str:
+def pulse_of(game: Game) -> str:
+    """Differs whenever the game's page would."""
     return f"{game.version}{'+' if game.rematch else ''}"
 
 
@@ -204,5 +203,5 @@ def _head(connection: sqlite3.Connection, game_id: str) -> Head:
 def _refuse_stale(connection: sqlite3.Connection, game: Game, seen: int, bookings: list[Booking]) -> None:
     if numbers := {booking.number for booking in bookings if booking.version > seen}:
         since = tables.changes(connection, game.id, max(seen, 0), game.version)
-        told = [what_changed(change) for change in since if change.number in numbers]
+        told = [what_changed(game, change) for change in since if change.number in numbers]
         raise Refusal(Problem("stale-edit", _STALE, details={"version": game.version}), *told)

@@ -16,7 +16,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class Head(NamedTuple):
-    """All of a game that can change, in brief. Every poll reads one."""
+    """All of a game that can change, in brief."""
 
     id: str
     version: int
@@ -56,7 +56,10 @@ def read_game(connection: sqlite3.Connection, head: Head) -> Game:
     in_order = all(booking.number == number for number, booking in enumerate(bookings, 1))
     if not in_order or max((booking.version for booking in bookings), default=0) != head.version:
         raise Damaged
-    return Game(head.id, listing.started, listing.setup, bookings, head.version, head.deck, head.rematch)
+    latest = next(iter(changes(connection, head.id, head.version - 1, head.version)), None)
+    return Game(
+        head.id, listing.started, listing.setup, bookings, head.version, head.deck, head.rematch, latest
+    )
 
 
 def changes(connection: sqlite3.Connection, game_id: str, after: int, until: int) -> list[Change]:

@@ -174,6 +174,8 @@ class _ChangeMade(Problem):
         change: Change = self.values["change"]
         text = f"{translate(ACTIONS[change.action])}: {entry_text(change.entry, translate)}"
         own = change.effects[0]
+        if isinstance(change.entry, NewTerms):
+            return f"{text}. {'; '.join(terms_changed(self.values['terms'], change.entry, translate))}."
         if change.totals_before == change.totals_after:
             return f"{text}."
         if change.action == "add":
@@ -182,8 +184,9 @@ class _ChangeMade(Problem):
         return f"{text}. {translate(_BEFORE_AND_AFTER).format(before=before, after=after)}"
 
 
-def what_changed(change: Change) -> Problem:
-    return _ChangeMade("changed", "", {"change": change}, {"entry": change.number, "action": change.action})
+def what_changed(game: Game, change: Change) -> Problem:
+    values = {"change": change, "terms": game.row(change.number).terms}
+    return _ChangeMade("changed", "", values, {"entry": change.number, "action": change.action})
 
 
 def money_of(chips: int, terms: Terms, language: str) -> str | None:

@@ -114,7 +114,7 @@ def test_a_rebuy_brings_a_player_back_and_is_no_winning(client):
     table = Table(client, buy_in=3, ends="out-of-chips")
     table.play(won("North", 3))
     assert codes(table.try_round(won("South", 3))) == ["game-over"]
-    table.add("buy-in", player="south", chips=10)
+    table.add("Buy in", player="south", chips=10)
     game = table.game
     assert (game["over"], game["totals"]["South"], game["chips"]["South"]) == (None, -3, 10)
 

@@ -2,6 +2,7 @@ import copy
 import csv
 import io
 import json
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -45,9 +46,9 @@ def test_a_game_for_points_imports_too(client):
     assert client.get(f"/api/games/{game_id}").json["totals"] == {"North": 0, "South": 4}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_an_export_from_version_1_imports_through_the_page(client, encoding):
-    file = (io.BytesIO(SAMPLE.decode().encode(encoding)), "고스톱.json")
+@pytest.mark.parametrize(("encoding", "form"), [("utf-8", "NFC"), ("utf-8-sig", "NFD"), ("utf-16", "NFC")])
+def test_an_export_from_version_1_imports_through_the_page(client, encoding, form):
+    file = (io.BytesIO(unicodedata.normalize(form, SAMPLE.decode()).encode(encoding)), "고스톱.json")
     page = client.post("/games", data={"file": file}).location
     assert client.get(page.replace("/g/", "/api/games/")).json["totals"] == FULL_TOTALS
 

@@ -19,29 +19,35 @@ class Phone:
     def tap(self, words):
         self.page.locator("a, button").get_by_text(self.say(words), exact=True).first.click()
 
+    def open_form(self, words):
+        self.tap(words)
+        self.page.wait_for_url("**/add/*")
+
     def choose(self, name, value):
         self.page.locator(f"[name={name}][value='{value}']").check()
 
     def open_round(self):
         self.page.locator("#dock a[href$='/round']").click()
-        expect(self.page.locator("#outcome")).to_be_visible()
+        self.page.wait_for_url("**/round/*")
 
     def count(self, winner, points):
         kind, count, its_set = PILES[points]
         self.choose("winner", seat := PEOPLE.index(winner))
         expect(self.page.locator(f"#shakes-{seat}")).to_be_visible()
         self.page.locator(f"#seat-{seat} [value$='/counts']").click()
+        self.page.wait_for_url("**/counts")
         self.page.locator(f"#counts [name={kind}]").fill(str(count))
         if its_set:
             self.choose("sets", its_set)
         self.tap("Done")
+        self.page.wait_for_url("**/round/*")
 
     def add_go(self, name):
         self.page.locator(f"#calls-{PEOPLE.index(name)} [data-step='1']").first.click()
 
     def open_receipt(self):
         self.tap("Receipt")
-        expect(self.page.locator("#save")).to_be_visible()
+        self.page.wait_for_url("**/receipt")
 
     def save_round(self):
         self.open_receipt()
@@ -77,7 +83,7 @@ def test_a_twelve_round_evening_on_two_phones(new_phone):
 
     ann.play("Ann", 3)  # 3 from Bo and from Cy
     bo.expect_totals(6, -3, -3, 0)
-    bo.tap("Sell gwang")  # two gwang; Ann deals, so Bo and Cy pay 2 each
+    bo.open_form("Sell gwang")  # two gwang; Ann deals, so Bo and Cy pay 2 each
     bo.choose("player", "디")
     bo.page.locator("[name=gwang]").fill("2")
     bo.tap("Save")
@@ -98,7 +104,7 @@ def test_a_twelve_round_evening_on_two_phones(new_phone):
     ann.add_go("Bo")
     ann.save_round()
     bo.expect_totals(3, -9, 2, 4)
-    bo.tap("Re-buy")
+    bo.open_form("Re-buy")
     bo.choose("player", "Bo")
     bo.tap("Save")
     expect(ann.cell("Bo", "chips")).to_have_text("51")
@@ -132,6 +138,7 @@ def test_a_twelve_round_evening_on_two_phones(new_phone):
     ann.page.get_by_role("link", name="Round 2: Bo won").click()  # Bo had called Go: 6 each, not 5
     expect(ann.page.locator("#receipt [data-amount]")).to_have_text(["5", "5"])
     ann.tap("Correct this entry")
+    ann.page.wait_for_url("**/round/*")
     ann.add_go("Bo")
     ann.save_round()
     bo.expect_totals(3, -9, 2, 4)

@@ -2,6 +2,7 @@
 
 import html
 import re
+import shutil
 
 import pytest
 
@@ -59,7 +60,7 @@ def test_stale_terms_are_refused_and_the_form_shows_the_new_ones(client):
     stale = terms_form(client, table) | {"rule-goal_two": "5"}
     client.post(f"{table.page}/add/terms", data=terms_form(client, table) | {"chips_per_point": "3"})
     response = client.post(f"{table.page}/add/terms", data=stale)
-    assert response.status_code == 409 and "Added: Rules or stakes changed" in response.text
+    assert response.status_code == 409 and "changed. Chips for each point: 1 → 3." in response.text
     assert 'name="chips_per_point" value="3"' in response.text
     assert "Chips for each point: 1 → 3" in client.get(table.page).text
 
@@ -92,6 +93,24 @@ def test_each_round_gets_one_draft_that_phones_share(app, client):
     table.play(no_winner())
     table.undo(1)
     assert first == same != client.get(f"{table.page}/round").location
+
+
+def test_a_game_restored_from_a_backup_plays_on(app, client, tmp_path):
+    table, database = Table(client), app.extensions["ledger"].database
+    database.back_up(tmp_path / "backup")
+    for _ in range(2):
+        shutil.copy(tmp_path / "backup", database.path)
+        screen = client.get(f"{table.page}/round").location
+        client.post(screen, data={"ending": "nagari"})
+        seen = re.search(r'name="seen" value="(\w+)"', client.get(f"{screen}/receipt").text)[1]
+        client.post(f"{screen}/save", data={"seen": seen})
+        assert table.game["nagari"] == 1
+
+
+def test_a_language_stays_with_its_browser(client):
+    page = Table(client).page
+    assert "규칙과 점당 칩" in client.get(f"{page}?lang=ko").text
+    assert set(re.findall("[가-힣]+", client.get(f"{page}?lang=en").text)) == {"한국어"}
 
 
 def test_the_chart_follows_each_players_chips(app, client):

@@ -8,21 +8,28 @@ from scorer.ledger import Game
 from scorer.ledger.entries import PlayedRound
 from scorer.ledger.rounds import round_entry
 from scorer.web.game import game_url, ledger
-from scorer.web.scoring.games import GameLink, Table, open_game_round
+from scorer.web.scoring.games import GameLink, Table, open_game_round, was_saved
 
 
 def next_round_url(game: Game) -> str:
     # Undone rounds count too, so that a slot is never used twice.
     booked = sum(isinstance(booking.entry, PlayedRound) for booking in game.bookings)
-    return open_game_round(GameLink(game=game.id, slot=f"new:{booked}"))
+    return open_game_round(_unsaved(game, f"new:{booked}"))
 
 
 def correction_url(game: Game, number: int) -> str:
     booking = game.row(number).booking
     assert isinstance(booking.entry, PlayedRound)
-    return open_game_round(
-        GameLink(game=game.id, slot=f"edit:{number}:{booking.version}"), booking.entry.round
-    )
+    return open_game_round(_unsaved(game, f"edit:{number}:{booking.version}"), booking.entry.round)
+
+
+def _unsaved(game: Game, slot: str) -> GameLink:
+    """A game that was restored from a backup comes again to slots whose drafts were saved long ago."""
+    link = GameLink(game=game.id, slot=slot)
+    # If the game has just moved on, another phone made that save, and this one must not make it again.
+    if was_saved(link) and ledger().game(game.id).version == game.version:
+        return _unsaved(game, f"{slot}:again")
+    return link
 
 
 class LedgerGames:

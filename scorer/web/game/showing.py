@@ -37,6 +37,7 @@ def install(app: Flask) -> None:
         game_url=game_url,
         recent_games=recent_games,
         entry_kinds=entry_kinds,
+        side_payments_played=side_payments_played,
         new_key=partial(secrets.token_hex, 16),
         game_limits={"name": limits.NAME_LENGTH, "note": limits.NOTE_LENGTH, "chips": MOST_CHIPS},
     )

@@ -94,7 +94,7 @@ def _form_page(game: Game, kind: str, number: int | None, refusal: Refusal | Non
 def _entry_page(game: Game, number: int, errors: list[str] | None = None) -> str:
     row = game.row(number)
     booking = row.booking
-    changes = ledger().history(game.id, until=game.version) if game.version > len(game.bookings) else []
+    changes = ledger().history(game.id, until=game.version)
     return render_template(
         "game/entry.html",
         game=game,

@@ -24,6 +24,7 @@ from scorer.web.game.opened import note_opened
 from scorer.web.game.scoring_link import LedgerGames, next_round_url
 from scorer.web.rules_form import rules_form, rules_summary
 from scorer.web.scoring.games import connect_games
+from scorer.web.scoring.hooks import last_round
 
 ROWS_SHOWN = 30
 CHANGES_SHOWN = 100
@@ -40,9 +41,9 @@ def _set_up(state: Any) -> None:
 
 @blueprint.get("/games/new")
 def start() -> str:
-    terms = Terms()
-    values = {**forms.terms_values(terms, str(get_locale())), "mode": "chips", "players": []}
-    return render_template("game/new.html", values=values, rules=rules_form(terms.rules))
+    last = last_round()  # this browser's house rules, if it has scored a round
+    values = {**forms.terms_values(Terms(), str(get_locale())), "mode": "chips", "players": []}
+    return render_template("game/new.html", values=values, rules=rules_form(last[1].rules if last else {}))
 
 
 @blueprint.post("/games/new")
@@ -77,12 +78,11 @@ def import_game() -> Response | tuple[str, int]:
 def table(game_id: str) -> Response:
     game = ledger().game(game_id)
     rows = game.evening.rows[::-1]
-    latest = ledger().history(game_id, after=game.version - 1, until=game.version)
     page = render_template(
         "game/table.html",
         game=game,
         rows=rows if "all" in request.args else rows[:ROWS_SHOWN],
-        change=latest[0] if latest else None,
+        change=game.latest,
         chart=chart_of(game),
         rules=rules_summary(game.evening.terms.rules),
         **(_settlement(game) if game.evening.over else {}),

@@ -12,6 +12,7 @@ from scorer.ledger.entries import Entry, Setup
 from scorer.ledger.records import Version
 from scorer.ledger.rounds import round_entry
 from scorer.ledger.spreadsheet import game_csv
+from scorer.ledger.store import pulse_of
 from scorer.ledger.views import change_json, entry_json, game_json
 from scorer.rules import Round
 from scorer.rules.fields import Record, validate
@@ -61,7 +62,7 @@ def show(game_id: str) -> Response:
 @describe(answer="`pulse`, a short text that changes whenever the game does.")
 def pulse(game_id: str) -> Response:
     """Ask cheaply whether a game has changed."""
-    return jsonify(pulse=ledger().pulse(game_id))
+    return jsonify(pulse=pulse_of(ledger().game(game_id)))
 
 
 @blueprint.post("/<game_id>/rounds")
