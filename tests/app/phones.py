@@ -19,13 +19,19 @@ class Thumb:
         return self.page.locator(f"#seat-{number}")
 
     def tap(self, words, within=None, role="button"):
+        self.press((within or self.page).get_by_role(role, name=self.say(words), exact=True).first)
+
+    def press(self, target):
         self.taps += 1
-        (within or self.page).get_by_role(role, name=self.say(words), exact=True).first.click()
+        target.wait_for()
+        self.page.wait_for_load_state()  # the page that has it may still be loading its scripts
+        target.click()
 
     def begin(self):
         self.page.goto("/")
         self.tap("Score a round")
         expect(self.seat(0)).to_be_visible()
+        self.page.wait_for_load_state()
         return self
 
     def photograph(self, seat, photo=None, button="Take a photo"):
@@ -38,7 +44,7 @@ class Thumb:
     def tick(self, cards):
         for place, code in enumerate(cards):
             boxes = self.page.get_by_role("checkbox", name=card_name(code, self.say))
-            boxes.nth(cards[:place].count(code)).check()
+            self.press(boxes.nth(cards[:place].count(code)))
 
     def pick(self, seat, cards):
         self.tap("Pick the cards", self.seat(seat))
@@ -46,8 +52,7 @@ class Thumb:
         self.tap("Done")
 
     def add_go(self, seat):
-        self.taps += 1
-        self.seat(seat).locator("[data-step='1']").first.click()
+        self.press(self.seat(seat).locator("[data-step='1']").first)
 
     def expect_due(self, amount):
         expect(self.page.locator("#dock .due strong")).to_have_text(amount)

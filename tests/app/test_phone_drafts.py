@@ -40,6 +40,28 @@ def test_ticks_are_kept_by_the_back_button_and_a_change_of_language(phone):
     expect(phone.locator("#dock")).to_contain_text("남쪽 님이 북쪽 님에게 7")
 
 
+def test_a_tick_made_before_the_scripts_arrive_is_kept(phone):
+    Thumb(phone).begin()
+    held = []
+    phone.route("**/forms.js*", lambda route: held.append(route))
+    with phone.expect_request("**/forms.js*"):
+        phone.goto(phone.url + "/0/picker", wait_until="commit")
+    phone.locator("[name='3-gwang']").check()
+    held[0].continue_()
+    expect(phone.locator(".dock")).to_contain_text("Gwang 1")
+
+
+def test_going_back_to_the_picker_shows_the_pile_as_it_is_now(phone):
+    thumb = Thumb(phone).begin()
+    thumb.pick(0, ["3-gwang"])
+    thumb.press(phone.locator("#more-0 summary"))
+    thumb.tap("Clear this pile")
+    expect(phone.locator("#undo")).to_be_visible()
+    phone.go_back()
+    expect(phone.locator("[name='3-gwang']")).not_to_be_checked()
+    expect(phone.locator(".dock")).to_contain_text("Gwang 0")
+
+
 @both_languages
 def test_a_failed_upload_is_kept_and_sent_again_after_a_reload(new_phone, reader, language):
     thumb = Thumb(page := new_phone(language), language).begin()

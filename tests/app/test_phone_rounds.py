@@ -119,7 +119,7 @@ def test_the_guides_56_by_counts(new_phone, language):
     thumb = Thumb(page := new_phone(language), language).begin()
     thumb.tap("Enter counts", thumb.seat(0))
     for _ in range(4):
-        page.locator("[data-step='1']").first.click()
+        thumb.press(page.locator("#counts [data-step='1']").first)
     page.locator("#pi").fill("12")
     thumb.tap("Done")
     thumb.tap("None", thumb.seat(1), "radio")
@@ -133,7 +133,7 @@ def test_a_preset_fills_in_the_rules_and_any_rule_can_change(phone):
     thumb = Thumb(phone).begin()
     thumb.pick(0, SEVEN_IN_YUL)
     phone.get_by_role("button", name="House rules").click()
-    phone.locator("[name=preset][value=korean]").check()
+    thumb.press(phone.locator("[name=preset][value=korean]"))
     expect(phone.locator("#rule-pi_bak_max_two")).to_have_value("7")
     phone.locator("details:has(#rule-share_cap) summary").click()
     phone.locator("#rule-share_cap").fill("5")

@@ -2,7 +2,7 @@
 // data-send="change" sends only what changed, so that two phones never undo each other's work.
 
 import "../stepper.js";
-import { draftUrl, leaveFor, parse, send, showErrors, showOffline } from "./page.js";
+import { draftUrl, leaveFor, parse, refresh, send, showErrors, showOffline } from "./page.js";
 
 const sheet = document.querySelector("#sheet");
 const address = (form) => form.getAttribute("action");
@@ -53,3 +53,16 @@ document.addEventListener("click", (event) => {
     sheet.close();
   }
 });
+
+const isEdited = (input) =>
+  ["checkbox", "radio"].includes(input.type) ? input.checked !== input.defaultChecked : input.value !== input.defaultValue;
+
+if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") {
+  // A browser fills in what the page held when it was left, which the draft may have moved on from.
+  addEventListener("pageshow", () => refresh().catch(showOffline), { once: true });
+} else {
+  // On a slow network a thumb can be quicker than this script.
+  for (const input of [...document.querySelectorAll("[data-send] input")].filter(isEdited)) {
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+}
