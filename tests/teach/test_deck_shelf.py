@@ -86,7 +86,7 @@ def test_any_damage_gives_a_deck_or_a_refusal(in_picture, start, length, junk):
 
 
 @pytest.mark.parametrize(
-    ("data", "words"),
+    ("content", "words"),
     [
         (b"", "not a deck"),
         (b'{"players": []}', "not a deck"),
@@ -102,9 +102,9 @@ def test_any_damage_gives_a_deck_or_a_refusal(in_picture, start, length, junk):
     ],
     ids=["empty", "a-round", "huge", "newer", "card-missing", "four-jokers", "png", "huge-picture"],
 )
-def test_a_bad_import_says_why_and_stores_nothing(shelf, data, words):
+def test_a_bad_import_says_why_and_stores_nothing(shelf, content, words):
     with pytest.raises(Refusal, match=words):
-        shelf.take_in(data)
+        shelf.take_in(content)
     assert shelf.entries() == []
 
 
@@ -125,7 +125,9 @@ def test_any_name_is_tidied_or_refused(text):
         assert (tidy_name(name), key_of(name)) == (name, key_of(text))
 
 
-@pytest.mark.parametrize("name", ["", "  ", "x" * 41, "a\x1b[2J", "a\ud800", "a" + "\u0301\u0323" * 100_000])
+@pytest.mark.parametrize(
+    "name", ["", "  ", "x" * 41, "a\x1b[2J", "a\ud800", "a" + "\u0301\u0323" * 100_000], ids=range(6)
+)
 def test_a_bad_name_is_refused(name):
     with pytest.raises(Refusal) as refusal:
         tidy_name(name)
