@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from scorer.cards import CODES, COPIES, month_of
-from scorer.vision.boxes import areas, corners_of, overlaps, shared_areas
+from scorer.vision.boxes import areas, corners_of, overlaps, shared_areas, sides
 from scorer.vision.finder import Boxes
 from scorer.vision.namer import CLASSES
 
@@ -30,14 +30,35 @@ class Verdict:
 def with_second_opinion(close: Boxes, survey: Boxes) -> Boxes:
     """The close look's boxes, and as possible cards those of the survey that it did not see."""
     unseen = overlaps(survey.corners, close.corners).max(axis=1, initial=0) < 0.4
-    missed = survey[(survey.scores > _LIKELY_BOX) & unseen]
-    scores = np.concatenate([close.scores, np.full(len(missed), _POSSIBLE_BOX + 0.01)])
-    return Boxes(np.concatenate([close.corners, missed.corners]), scores)
+    return _with_possible(close, survey.corners[(survey.scores > _LIKELY_BOX) & unseen])
+
+
+def _with_possible(boxes: Boxes, corners: np.ndarray) -> Boxes:
+    scores = np.concatenate([boxes.scores, np.full(len(corners), _POSSIBLE_BOX + 0.01)])
+    return Boxes(np.concatenate([boxes.corners, corners]), scores)
+
+
+def _gaps(boxes: Boxes) -> np.ndarray:
+    """The spaces between neighbours in a row that a card could fill, and that no box explains."""
+    seen = boxes.corners[boxes.scores > _LIKELY_BOX]
+    centres, (widths, lengths) = seen.mean(axis=1), sides(seen)
+    gaps = []
+    for box, centre, width, length in zip(seen, centres, widths, lengths, strict=True):
+        across, down = (box[1] - box[0]) / width, (box[2] - box[1]) / length
+        across *= 1 if across.sum() > 0 else -1  # all look the same way, whichever end a box starts at
+        along, beside = (centres - centre) @ across, (centres - centre) @ down
+        spaces = (along - (width + widths) / 2)[(along > 0.01 * length) & (np.abs(beside) < 0.3 * length)]
+        if len(spaces) and 0.17 * length < spaces.min() < 0.85 * length:
+            x, y = centre + across * (width + spaces.min()) / 2
+            gaps.append(corners_of(x, y, spaces.min(), length, np.arctan2(across[1], across[0])))
+    corners = np.array(gaps, np.float32).reshape(-1, 4, 2)
+    return corners[shared_areas(corners, seen).sum(axis=1) < 0.3 * areas(corners)]
 
 
 def judge(boxes: Boxes, name: Name) -> Verdict:
     if not len(boxes):
         return Verdict(boxes.corners, np.zeros((0, len(CLASSES))), np.zeros(0, bool), boxes.corners)
+    boxes = _with_possible(boxes, _gaps(boxes))
     chances = name(boxes.corners)
     kept, plain, unread = _choose(boxes, chances)
     return _join_pieces(boxes[kept], chances[kept], plain[kept], boxes.corners[unread], name)
