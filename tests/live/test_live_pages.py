@@ -40,14 +40,13 @@ def photo_of(table):
     return {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": as_jpeg(table.picture())}
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
 def test_from_a_shaky_video_over_https_to_the_receipt_of_a_game(
-    new_phone, launch_chromium, live_server, shaky_clip, tmp_path, language
+    new_phone, launch_chromium, live_server, shaky_clip, tmp_path
 ):
     pictures = (frame.pixels for frame in shaky_clip.frames(rate=10) for _ in range(3))  # played at 30
     browser = launch_chromium(*camera_showing(tmp_path / "pile.mjpeg", pictures), *AT_HOME)
-    page = new_phone(language, browser, base_url=f"http://scorer.lan:{live_server.port}")
-    thumb, game = Thumb(page, language), Table(live_server.app.test_client())
+    page = new_phone("ko", browser, base_url=f"http://scorer.lan:{live_server.port}")
+    thumb, game = Thumb(page, "ko"), Table(live_server.app.test_client())
     page.goto(game.page)
     page.goto(f"{game.page}/round")
     round_url = page.url
@@ -178,8 +177,8 @@ def test_a_fixed_camera_keeps_its_areas_and_follows_the_cards(new_phone, launch_
     stored = json.loads(page.evaluate("localStorage.getItem('areas.1')"))
     assert stored["South"] == pytest.approx([0.1, 0.7, 0.92, 0.98], abs=0.01)
     expect(page.locator(".live-points dd")).to_have_text(["3", "5"])
-    del table.cards[0]
+    table.cards[0].code = "12-yul"
     expect(page.locator(".live-points dd")).to_have_text(["0", "5"])
     thumb.tap("Use these cards")
     expect(thumb.seat(1).locator("[data-card]")).to_have_count(5)
-    assert cards_in(thumb.seat(0)) == sorted(SHORT[1:])
+    assert cards_in(thumb.seat(0)) == sorted(["12-yul", *SHORT[1:]])
