@@ -4,7 +4,6 @@ import argparse
 import re
 import sys
 import unicodedata
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,6 +29,8 @@ examples:
   scorer teach nintendo whole-deck.jpg --swapped fix
   scorer detect pile.jpg --deck cats"""
 
+_READING = N_("Reading the cards…")
+_FOUND = N_("{photo}: cards read: {count}")
 _LEARNT = N_("Learnt the deck “{name}”. Cards: {count}.")
 _JOKERS = N_("Its jokers count as {values} pi, from the left. If not, teach it again with --jokers.")
 _UNVALUED = N_("A joker marked ? will be read as unsure.")
@@ -67,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     shelf.check_room(name)
     check_photo_count(len(args.photos))
     try:
-        lesson = Lesson().with_photos(_read(args.photos))
+        lesson = Lesson().with_photos(_read(args))
         deck = lesson.deck(name, _confirmed_swaps(lesson, args), args.jokers)
     except BadLayout as refusal:
         raise Refusal(*refusal.problems, *_save_marked(refusal, folder)) from None
@@ -83,7 +84,7 @@ def _joker_codes(text: str) -> list[str]:
     return [f"joker-{value}" for value in values]
 
 
-def _read(names: Sequence[str]) -> list[list["Row"]]:
+def _read(args: argparse.Namespace) -> list[list["Row"]]:
     from tqdm import tqdm
 
     from scorer.vision.photo import open_photo
@@ -92,11 +93,14 @@ def _read(names: Sequence[str]) -> list[list["Row"]]:
     from scorer.vision.taught.lesson import PHOTO_SIDE
 
     photos, problems = [], list[Problem]()
-    for name in tqdm(names, leave=False, unit="photo", disable=None):
+    for name in tqdm(args.photos, args.translate(_READING), leave=False, unit="photo", disable=None):
         try:
             photos.append(read_rows(open_photo(Path(name), name, PHOTO_SIDE), shipped_reader()))
         except Refusal as refusal:
             problems += refusal.problems
+            continue
+        if not args.json:
+            tqdm.write(printable(args.translate(_FOUND).format(photo=name, count=sum(map(len, photos[-1])))))
     if problems:
         raise Refusal(*problems)
     return photos

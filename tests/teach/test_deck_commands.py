@@ -29,7 +29,8 @@ def saved(rows, name="deck.jpg"):
 
 def test_a_taught_deck_is_used_by_detect_and_score(scorer, art):
     status, out, _ = scorer("teach", "고양이", saved(in_rows(art)), "--jokers", "３, 3")
-    assert (status, out.splitlines()[0]) == (0, "Learnt the deck “고양이”. Cards: 50.")
+    assert status == 0
+    assert out.splitlines()[:2] == ["deck.jpg: cards read: 50", "Learnt the deck “고양이”. Cards: 50."]
     pile = saved(in_rows([art[index] for index in (0, 8, 28, 48)]), "pile.jpg")
     cards = json.loads(scorer("detect", pile, "--deck", "고양이", "--json")[1])["cards"]
     assert [card["card"] for card in cards] == ["1-gwang", "3-gwang", "8-gwang", "joker-3"]

@@ -1,15 +1,17 @@
 """Teaching and managing decks on the page, and choosing one over the API."""
 
 import io
+import re
 from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
+from scorer.problems import Problem
 from scorer.translation import translator
 from scorer.vision.taught.faces import DeckFile, jpeg_of
 from scorer.vision.taught.names import key_of
-from tests.app.rounds import words
+from tests.app.rounds import SEVEN_IN_YUL, Screen, ScriptedReader, words
 from tests.teach.decks import SAMPLE, misnamed
 from tools.laid_deck import in_rows, photograph
 
@@ -73,9 +75,13 @@ def test_saving_needs_every_answer_and_leave_to_replace(client, shelf, sample, o
     assert (shelf.load(sample.name).jokers, misnamed(shelf.load(sample.name), ours)) == ((), [])
 
 
-def test_a_deck_that_is_taught_from_a_round_becomes_its_deck(client, ours):
-    round = client.post("/round").location
-    url = client.post(f"/decks/teach?round={round.split('/')[-1]}", data=upload(in_rows(ours))).location
+def test_an_unfamiliar_deck_is_taught_from_its_round_and_becomes_its_deck(client, ours, monkeypatch):
+    screen = Screen(client, ScriptedReader())
+    monkeypatch.setattr("scorer.web.photos.shipped_reader", lambda: screen.reader)
+    screen.photograph(0, *SEVEN_IN_YUL, warnings=[Problem("unfamiliar-deck", "Many cards look unfamiliar.")])
+    round, [link] = screen.url, re.findall(r'href="(/decks/teach[^"]*)"', screen.html())
+    assert f'action="{link}"' in client.get(link).text
+    url = client.post(link, data=upload(in_rows(ours))).location
     assert f'href="{round}"' in client.post(url, data={"name": "Ours"}, follow_redirects=True).text
     assert '<option value="Ours" selected>' in client.get(round).text
 

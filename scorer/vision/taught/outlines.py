@@ -26,9 +26,9 @@ def card_outlines(pixels: np.ndarray, finder: Finder) -> np.ndarray:
     sizes = areas(boxes) / areas(reshaped(boxes, boxes, plain))
     whole = plain & (np.abs(np.log(sizes)) <= max(0.15, np.abs(np.log(sizes[plain])).min()))
     usual = reshaped(boxes, boxes, whole)[whole]
-    small = sizes < 1.7
+    small, frame = sizes < 1.7, np.array(pixels.shape[1::-1])
     boxes, plain, whole = boxes[small], plain[small], whole[small]
-    proposals = [*(_proposals(box, usual) for box in boxes), *_empty_places(usual, boxes)[:, None]]
+    proposals = [*(_proposals(box, usual, frame) for box in boxes), *_empty_places(usual, boxes)[:, None]]
     starts = np.cumsum([0, *map(len, proposals)])
     trusted = np.isin(np.arange(starts[-1]), starts[: len(boxes)][whole])
     outlines, fits = on_their_rims(pixels, np.concatenate(proposals), trusted)
@@ -42,7 +42,7 @@ def card_outlines(pixels: np.ndarray, finder: Finder) -> np.ndarray:
 
 
 def _boxes(pixels: np.ndarray, finder: Finder) -> tuple[np.ndarray, np.ndarray]:
-    """The corners and scores of two looks. Of two boxes on one card, the one nearer to a card's size stays."""
+    """The corners and scores of two looks. Of two boxes on one card, the more card-sized stays."""
     picture = Pyramid(pixels)
     first, _ = finder.find(picture)
     if not (first.scores > _PLAIN).any():
@@ -55,7 +55,7 @@ def _boxes(pixels: np.ndarray, finder: Finder) -> tuple[np.ndarray, np.ndarray]:
     return boxes[kept], scores[kept]
 
 
-def _proposals(box: np.ndarray, usual: np.ndarray) -> np.ndarray:
+def _proposals(box: np.ndarray, usual: np.ndarray, frame: np.ndarray) -> np.ndarray:
     """The box itself. Where it is small or askew, also cards that lie as its neighbours do and cover it."""
     centre = box.mean(axis=0)
     near = usual[np.argsort(np.linalg.norm(usual.mean(axis=1) - centre, axis=1))[:5]]
@@ -67,7 +67,12 @@ def _proposals(box: np.ndarray, usual: np.ndarray) -> np.ndarray:
         return box[None]
     shifts = np.array(list(itertools.product(*((-room, room) if room > 0.12 else (0,) for room in slack))))
     square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-    return np.concatenate([box[None], centre + (square + shifts[:, None]) / 2 @ axes])
+    cards = centre + (square + shifts[:, None]) / 2 @ axes
+    # The rest of a card at the photo's edge lies beyond that edge, where no rim can vouch for it.
+    beyond = np.maximum(-cards, cards - frame).max(axis=(1, 2))
+    if beyond.max() > 0.1 * np.linalg.norm(axes[0]):
+        return cards[[beyond.argmax()]]
+    return np.concatenate([box[None], cards])
 
 
 def _empty_places(cards: np.ndarray, taken: np.ndarray) -> np.ndarray:
