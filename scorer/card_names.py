@@ -1,6 +1,11 @@
 """What each card is called on a page or a receipt."""
 
-from scorer.problems import N_, Translate
+from dataclasses import replace
+
+from scorer.cards import COPIES, kind_of
+from scorer.problems import N_, Problem, Translate
+
+KIND_TITLES = {"gwang": N_("Gwang"), "yul": N_("Yul"), "tti": N_("Tti"), "pi": N_("Pi")}
 
 _NAMES = {
     "1-gwang": N_("January gwang (crane)"),
@@ -47,3 +52,16 @@ _NAMES = {
 
 def card_name(code: str, translate: Translate = N_) -> str:
     return translate(_NAMES[code])
+
+
+def kind_name(code: str, translate: Translate = N_) -> str:
+    """Short enough for a tag on a photo."""
+    return translate(N_("Ssangpi") if code.endswith("-ssangpi") else KIND_TITLES[kind_of(code)])
+
+
+def with_card_named(problem: Problem, translate: Translate) -> Problem:
+    """At the table a card goes by its name, not by its code."""
+    code = problem.values.get("card")
+    if code not in COPIES:
+        return problem
+    return replace(problem, values={**problem.values, "card": card_name(code, translate)})

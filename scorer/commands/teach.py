@@ -132,7 +132,7 @@ def _agrees(question: str) -> bool:
 
 
 def _save_marked(refusal: "BadLayout", folder: Path) -> list[Problem]:
-    from scorer.vision.taught.faces import jpeg_of
+    from scorer.vision.photo import jpeg_of
 
     notes = []
     for number, picture in enumerate(refusal.marked_photos(), 1):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
+from scorer.card_names import KIND_TITLES
 from scorer.cards import KINDS, kind_of, sort_cards
 from scorer.commands import print_json, printable
 from scorer.commands._deck_option import add_deck_option, chosen_deck
@@ -20,8 +21,6 @@ _EXAMPLES = """examples:
   scorer watch 0                 the first webcam; Ctrl-C stops
   scorer watch pile.mp4
   scorer watch 1 --json --rules korean"""
-
-_KINDS = {"gwang": N_("Gwang"), "yul": N_("Yul"), "tti": N_("Tti"), "pi": N_("Pi")}
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
@@ -93,7 +92,7 @@ def _listing(report: dict[str, Any], translate: Translate) -> str:
         if row := [
             card["card"] + "?" * (not card["sure"]) for card in cards if kind_of(card["card"]) == kind
         ]:
-            lines.append(f"  {translate(_KINDS[kind])} {count}: {' '.join(row)}")
+            lines.append(f"  {translate(KIND_TITLES[kind])} {count}: {' '.join(row)}")
     if len(report["added"]) < len(cards):  # it is the pile from before, changed
         lines += [
             f"  {sign} {' '.join(report[key])}"

@@ -12,7 +12,7 @@ from scorer.rules.outcomes import Outcome, Settlement, outcomes, settle
 from scorer.rules.parsing import Examined, examine_round
 from scorer.rules.payout import Payout, ScoredHand
 from scorer.rules.piles import FLEXIBLE_CARDS, baks_of, exempts_empty_piles
-from scorer.rules.round import ENDINGS_WITHOUT_WINNER, Counts, Round
+from scorer.rules.round import ENDINGS_WITHOUT_WINNER, Counts, Round, nagari_after
 from scorer.rules.wording import Phrase
 
 MAX_AMOUNT = 10**15  # browsers and spreadsheets still hold this exactly
@@ -27,7 +27,7 @@ def score_round(round: Round | Any) -> Payout:
             raise Refusal(*all_problems(examined))
         round = examined.round
     if round.ending in ENDINGS_WITHOUT_WINNER:
-        carry = round.rules.carry(round.nagari + (round.ending == "nagari"))
+        carry = round.rules.carry(nagari_after(round.nagari, round.ending))
         totals = {player.name: 0 for player in round.players}
         note = Phrase(f"ended-{round.ending}", {"carry": carry})
         return Payout(None, round.ending, round.mode, totals, piles=_piles(round), notes=(note,))

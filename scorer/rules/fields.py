@@ -3,7 +3,6 @@
 import difflib
 import json
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, reduce
@@ -15,13 +14,12 @@ from pydantic_core import CoreSchema, ErrorDetails, core_schema
 from scorer.json_input import duplicate_key
 from scorer.limits import NAME_LENGTH
 from scorer.problems import N_, Problem, Refusal
-from scorer.terminal import UNPRINTABLE, excerpt
+from scorer.terminal import excerpt
+from scorer.typed_text import folded, tidy_line
 
 _WHOLE_NUMBER = re.compile(r"[+-]?(\d{1,18}|[1-9]\d{0,2}(,\d{3}){1,5})(\.0)?")
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCHES |= {"false": False, "no": False, "off": False, "0": False}
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff"))  # these come along with pasted text
-_LONGEST_TEXT = 500  # normalising a long run of accents takes quadratic time
 _MOST_KEYS = 100
 
 _NOT_WHOLE = N_("{field} must be a whole number from {least} to {most}, not {value}.")
@@ -67,19 +65,19 @@ def _shown(value: Any) -> str:
 
 def name_key(name: str) -> str:
     """Two names with the same key are the same player."""
-    return unicodedata.normalize("NFKC", name).casefold() if len(name) <= _LONGEST_TEXT else name
+    return folded(name)
 
 
 def keyword(text: str, joiner: str = "-") -> str:
     """`Moon Rabbit` and `moon_rabbit` are both `moon-rabbit`."""
-    return joiner.join(re.findall(r"[^\s_-]+", name_key(text)))
+    return joiner.join(re.findall(r"[^\s_-]+", folded(text)))
 
 
 def whole(least: int, most: int) -> Any:
     """For `Annotated[int, whole(0, 9)]`. Takes "3", "３" and "1,000" too, but not `true`."""
 
     def read(value: Any) -> int:
-        if isinstance(value, str) and _WHOLE_NUMBER.fullmatch(text := name_key(value).strip()):
+        if isinstance(value, str) and _WHOLE_NUMBER.fullmatch(text := folded(value).strip()):
             value = int(text.removesuffix(".0").replace(",", ""))
         elif isinstance(value, float) and value.is_integer():
             value = int(value)
@@ -120,7 +118,7 @@ class Checked:
 def _read_switch(value: Any) -> bool:
     if isinstance(value, bool):
         return value
-    if isinstance(value, str) and (word := name_key(value).strip()) in _SWITCHES:
+    if isinstance(value, str) and (word := folded(value).strip()) in _SWITCHES:
         return _SWITCHES[word]
     if isinstance(value, int) and value in (0, 1):
         return bool(value)
@@ -130,10 +128,8 @@ def _read_switch(value: Any) -> bool:
 def _read_name(value: Any) -> str:
     if type(value) is int and abs(value) < 10**NAME_LENGTH:
         value = str(value)
-    if isinstance(value, str) and len(value) <= _LONGEST_TEXT:
-        name = unicodedata.normalize("NFC", " ".join(value.translate(_INVISIBLE).split()))
-        if 0 < len(name) <= NAME_LENGTH and not UNPRINTABLE.search(name):
-            return name
+    if isinstance(value, str) and (name := tidy_line(value, NAME_LENGTH)):
+        return name
     raise BadValue("bad-name", _NOT_A_NAME, most=NAME_LENGTH)
 
 

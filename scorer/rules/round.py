@@ -28,6 +28,11 @@ YulOrPi = Annotated[str, choice("yul", "pi")]
 PiCount = Annotated[int, whole(0, MAX_PI)]
 
 
+def nagari_after(nagari: int, ending: str) -> int:
+    """How many nagari in a row the next round inherits."""
+    return {"nagari": min(nagari + 1, MAX_NAGARI), "void": nagari}.get(ending, 0)
+
+
 class Counts(Record):
     """A pile as its owner counted it. What is left out is 0."""
 

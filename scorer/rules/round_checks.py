@@ -8,7 +8,7 @@ from scorer.rules.fields import name_key
 from scorer.rules.round import ENDINGS_WITHOUT_WINNER, Player, Round
 
 _PLAYER_COUNT = N_("A round has two or three players, not {count}.")
-_SAME_NAME = N_("Two players are called {name}. Give each a name of their own.")
+SAME_NAME = N_("Two players are called {name}. Give each a name of their own.")
 _NO_WINNER = N_("Say who won.")
 _UNKNOWN_WINNER = N_("The winner, {name}, is not among the players: {players}.")
 _UNKNOWN_PLAYER = N_("{field} names {name}, who is not among the players: {players}.")
@@ -32,7 +32,7 @@ def seat_problems(round: Round) -> Iterator[Problem]:
     seen = set()
     for player in round.players:
         if name_key(player.name) in seen:
-            yield _problem("duplicate-player", _SAME_NAME, "players", name=player.name)
+            yield _problem("duplicate-player", SAME_NAME, "players", name=player.name)
         seen.add(name_key(player.name))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from scorer import limits
+from scorer.files import replace_file
 from scorer.vision.detections import Detection
 
 _lock = threading.Lock()
@@ -29,7 +30,7 @@ class Corrections:
             if line in lines or len(others) >= limits.KEPT_PHOTOS:
                 return
             self._folder.mkdir(exist_ok=True)
-            _write(photo, jpeg)
+            replace_file(photo, jpeg)
             self._write_labels([*others, line])
 
     def forget(self, id: str) -> None:
@@ -44,7 +45,7 @@ class Corrections:
         return self._labels.read_bytes().splitlines() if self._labels.exists() else []
 
     def _write_labels(self, lines: list[bytes]) -> None:
-        _write(self._labels, b"".join(line + b"\n" for line in lines))
+        replace_file(self._labels, b"".join(line + b"\n" for line in lines))
 
 
 def _label(photo: str, found: Detection, unplaced: Sequence[str], deck: str | None) -> dict[str, Any]:
@@ -64,12 +65,3 @@ def _label(photo: str, found: Detection, unplaced: Sequence[str], deck: str | No
 def _without(lines: list[bytes], photo: Path) -> list[bytes]:
     name = json.dumps(photo.name).encode()
     return [line for line in lines if name not in line]
-
-
-def _write(file: Path, data: bytes) -> None:
-    partial = file.with_suffix(".partial")
-    try:
-        partial.write_bytes(data)
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
+from PIL import Image
 
 from scorer import limits
 from scorer.problems import N_, Problem, Refusal
@@ -63,6 +64,15 @@ def open_photo(source: Path | bytes | IO[bytes], name: str, longest: int = 2000)
             raise _refusal("photo-too-complex", name) from error
         except Exception as error:  # the decoders raise a dozen kinds of error for a broken file
             raise _refusal("photo-damaged", name) from error
+
+
+def jpeg_of(pixels: np.ndarray, quality: int = 88, longest: int | None = None) -> bytes:
+    """RGB pixels as a JPEG with no EXIF, shrunk if a side is over `longest`."""
+    picture, file = Image.fromarray(pixels), io.BytesIO()
+    if longest:
+        picture.thumbnail((longest, longest), Image.Resampling.BILINEAR)
+    picture.save(file, "JPEG", quality=quality)
+    return file.getvalue()
 
 
 def _read(source: Path | bytes | IO[bytes], name: str, held: ExitStack) -> bytes:

@@ -24,8 +24,7 @@ def create_app(data_dir: Path | str, *, behind_proxy: bool = False, names: Itera
         part.install(app)
     for module in pkgutil.iter_modules(routes.__path__):
         area = importlib.import_module(f"{routes.__name__}.{module.name}")
-        if hasattr(area, "blueprint"):
-            app.register_blueprint(area.blueprint)
+        app.register_blueprint(area.blueprint)
     if behind_proxy:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=1, x_proto=1, x_host=1)  # type: ignore[method-assign]
     return app

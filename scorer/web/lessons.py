@@ -9,9 +9,8 @@ from flask import current_app
 from werkzeug.datastructures import FileStorage
 
 from scorer.problems import N_, Problem, Refusal
-from scorer.vision.photo import open_photo
+from scorer.vision.photo import jpeg_of, open_photo
 from scorer.vision.reader import shipped_reader
-from scorer.vision.taught.faces import jpeg_of
 from scorer.vision.taught.faults import BadLayout
 from scorer.vision.taught.layout import Row, read_rows
 from scorer.vision.taught.lesson import PHOTO_SIDE, Lesson, check_photo_count

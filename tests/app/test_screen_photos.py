@@ -7,7 +7,7 @@ from PIL import Image
 
 from scorer import limits
 from scorer.problems import Problem
-from scorer.web.scoring.hooks import photos_checked
+from scorer.vision.corrections import Corrections
 from tests.app.rounds import FOUR_GWANG, GUIDES_WINNER, SEVEN_IN_YUL, jpeg
 
 BLURRED = Problem("blurred", "The photo is blurred. Hold the phone still and take it again.")
@@ -176,16 +176,16 @@ def test_a_picture_is_served_without_its_exif_and_never_written_to_disk(screen, 
     assert client.get(url.replace(screen.url, client.post("/round").location)).status_code == 404
 
 
-def test_only_checked_photos_are_announced_with_their_corrections(screen):
-    heard = []
+def test_only_checked_photos_are_kept_with_their_corrections(app, screen, monkeypatch):
+    app.config["KEEP_CORRECTIONS"], kept = True, []
+    monkeypatch.setattr(Corrections, "keep", lambda self, *photo: kept.append(photo))
     screen.photograph(0, *SEVEN_IN_YUL[:2], MAYBE_GEESE, "1-pi")
-    with photos_checked.connected_to(lambda app, photos: heard.extend(photos)):
-        screen.html("/receipt")
-        assert heard == []
-        screen.press("confirm", "8-pi")
-        screen.set(do=f"remove 0 {screen.key_of('1-pi')}")
-        screen.set(do="add 0 6-yul")
-        screen.html("/receipt")
-    (photo,) = heard
-    assert [card.card for card in photo.detection.cards] == ["2-yul", "4-yul", "8-pi"]
-    assert photo.added == ("6-yul",)
+    screen.html("/receipt")
+    assert kept == []
+    screen.press("confirm", "8-pi")
+    screen.set(do=f"remove 0 {screen.key_of('1-pi')}")
+    screen.set(do="add 0 6-yul")
+    screen.html("/receipt")
+    [(_, _, detection, added, _)] = kept
+    assert [card.card for card in detection.cards] == ["2-yul", "4-yul", "8-pi"]
+    assert added == ["6-yul"]

@@ -180,6 +180,24 @@ def test_one_photo_is_split_and_an_area_without_cards_gives_no_pile(page):
     assert "South: any gwang?" in page.client.get(page.round).text
 
 
+@pytest.mark.parametrize("way", ["photo", "feed", "table photo"])
+def test_only_a_photo_as_it_was_taken_is_kept_as_a_correction(app, page, way):
+    app.config["KEEP_CORRECTIONS"] = True
+    if way == "photo":
+        page.post(f"{page.round}/0/photos", photo=page.photo())
+    elif way == "feed":
+        page.open()
+        page.film()
+        page.finish()
+    else:
+        page.open("/areas/photo", photo=page.photo())
+        page.finish(areas=json.dumps({0: [0, 0, 1, 1]}))
+    page.post(page.round, players=3, **{"has_gwang-1": "yes", "has_gwang-2": "yes"})
+    assert "data-amount>3</span>" in (receipt := page.client.get(f"{page.round}/receipt").text)
+    assert "Not sure yet" not in receipt
+    assert len(list(app.config["DATA_DIR"].rglob("*.jpg"))) == (way == "photo")
+
+
 def test_the_start_page_leads_to_the_whole_table(client):
     assert 'formaction="/round/areas"' in client.get("/").text
     assert "Whose area?" in client.post("/round/areas", follow_redirects=True).text

@@ -83,12 +83,6 @@ class DeckFile:
         return pictures
 
 
-def jpeg_of(pixels: np.ndarray) -> bytes:
-    file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "JPEG", quality=88)
-    return file.getvalue()
-
-
 def joker_values(cards: Iterable[str]) -> str:
     """As in "2, ?, 3"."""
     return ", ".join("?" if card == UNVALUED_JOKER else str(pi_value(card)) for card in cards)

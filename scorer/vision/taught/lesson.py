@@ -8,7 +8,8 @@ import numpy as np
 from scorer import limits
 from scorer.cards import COPIES, DECK, JOKERS
 from scorer.problems import N_, Problem, Refusal
-from scorer.vision.taught.faces import MOST_JOKERS, UNVALUED_JOKER, DeckFile, Face, jpeg_of
+from scorer.vision.photo import jpeg_of
+from scorer.vision.taught.faces import MOST_JOKERS, UNVALUED_JOKER, DeckFile, Face
 from scorer.vision.taught.faults import check_layout, rows_missing, same_picture
 from scorer.vision.taught.layout import ROW_LENGTH, ROWS, LaidCard, Row, agreement_by_start
 from scorer.vision.taught.names import tidy_name

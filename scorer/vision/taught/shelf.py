@@ -1,8 +1,6 @@
 """The taught decks of a data folder: one file for each, named by the key of its name."""
 
-import os
 import re
-import tempfile
 import threading
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from scorer import limits
+from scorer.files import replace_file
 from scorer.problems import N_, Problem, Refusal, Translate
 from scorer.terminal import excerpt
 from scorer.vision.reader import shipped_reader
@@ -128,12 +127,7 @@ class Shelf:
     def _write(self, deck: DeckFile) -> None:
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
-                with open(partial := Path(scratch, "deck"), "wb") as file:
-                    file.write(deck.to_bytes())
-                    file.flush()
-                    os.fsync(file.fileno())
-                partial.replace(self._file(key_of(deck.name)))
+            replace_file(self._file(key_of(deck.name)), deck.to_bytes())
         except OSError as error:
             raise self._unwritable(error) from error
 

@@ -7,14 +7,14 @@ from typing import Any
 from flask import render_template
 from flask_babel import gettext
 
-from scorer.cards import KINDS, kind_of, month_of, sort_cards
+from scorer.card_names import KIND_TITLES, kind_name, with_card_named
+from scorer.cards import KINDS, month_of, pi_value, sort_cards
 from scorer.problems import Problem
 from scorer.rules import count_pile, hand_points
 from scorer.vision.areas import Area, split_table
 from scorer.vision.detections import Corners, Detection, FoundCard
 from scorer.vision.feed import Glance
 from scorer.web.scoring.sitting import Sitting
-from scorer.web.scoring.wording import KIND_TITLES, with_card_named
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,6 @@ def _mark(corners: Corners, card: FoundCard | None) -> dict[str, Any]:
     if card is None:
         return {**mark, "state": "open", "tag": ["", ""]}
     month = month_of(card.card)
-    first = str(month) if month else f"+{card.card[-1]}"
-    kind = gettext("Ssangpi") if card.card.endswith("ssangpi") else gettext(KIND_TITLES[kind_of(card.card)])
+    first = str(month) if month else f"+{pi_value(card.card)}"
+    kind = kind_name(card.card, gettext)
     return {**mark, "state": "sure" if card.sure else "unsure", "tag": [first + "?" * (not card.sure), kind]}

@@ -1,11 +1,9 @@
 """The camera pages of a round, and the frames and photos that they send."""
 
 import base64
-import io
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
-from PIL import Image
 from werkzeug.wrappers import Response
 
 from scorer import limits
@@ -20,12 +18,12 @@ from scorer.web.live.fields import posted_areas, posted_time
 from scorer.web.live.sources import Source
 from scorer.web.photos import photo_turn, read_upload, upload_name, uploaded_photo
 from scorer.web.scoring.hooks import add_reading, new_round
+from scorer.web.scoring.pictures import small_copy
 from scorer.web.scoring.sitting import fingerprint, viewing
 
 blueprint = Blueprint("live", __name__, url_prefix="/round")
 
 FRAME_SIDE = 1920
-PREVIEW_SIDE = 1600
 _NO_PILES = Problem("no-cards", N_("No area holds a card. Draw an area round each player's pile."))
 _NOT_A_FEED = Problem("bad-frame", N_("A photo takes no frames. Load the page again."))
 
@@ -67,10 +65,7 @@ def open_feed(draft_id: str, seat: int | None = None) -> dict[str, Any]:
 def open_table_photo(draft_id: str) -> dict[str, Any]:
     """Read one photo of the table. The answer has a copy that any browser can show."""
     photo, detection = read_upload(uploaded_photo(), viewing(draft_id).draft.deck)
-    preview, jpeg = Image.fromarray(photo.pixels), io.BytesIO()
-    preview.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
-    preview.save(jpeg, "JPEG", quality=80)
-    picture = "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode()
+    picture = "data:image/jpeg;base64," + base64.b64encode(small_copy(photo.pixels)).decode()
     return {**_opened(Source(draft_id, None, (detection, photo.pixels))), "picture": picture}
 
 
@@ -110,7 +105,9 @@ def finish(draft_id: str, source_id: str) -> dict[str, Any]:
     with sources.using(draft_id, source_id) as source:
         detection, pixels = source.reading()
         if source.seat is not None:
-            return {"url": add_reading(draft_id, source.seat, detection, pixels, key=source_id)}
+            return {
+                "url": add_reading(draft_id, source.seat, detection, pixels, key=source_id, as_taken=False)
+            }
         areas = posted_areas(sitting)
         # An area with no cards may be badly drawn, so it never makes a pile empty.
         read = {seat: pile for seat, pile in split_table(detection, areas).items() if pile.cards}
@@ -118,5 +115,5 @@ def finish(draft_id: str, source_id: str) -> dict[str, Any]:
             raise Refusal(_NO_PILES)
         for seat, pile in read.items():
             key = fingerprint(source_id, source.frames, areas, seat)
-            add_reading(draft_id, seat, *cut_out(pile, pixels), key=key, replace=True)
+            add_reading(draft_id, seat, *cut_out(pile, pixels), key=key, replace=True, as_taken=False)
         return {"url": sitting.url}

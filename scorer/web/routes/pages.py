@@ -3,12 +3,11 @@
 from flask import Blueprint, render_template, url_for
 from flask_babel import gettext
 
-from scorer.card_names import card_name
+from scorer.card_names import KIND_TITLES, card_name
 from scorer.cards import CODES, kind_of
 from scorer.rules import describe_hands
 from scorer.web.rules_form import rules_form
 from scorer.web.scoring.hooks import last_round
-from scorer.web.scoring.wording import KIND_TITLES
 
 blueprint = Blueprint("pages", __name__)
 

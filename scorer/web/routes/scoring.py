@@ -6,11 +6,12 @@ from werkzeug.wrappers import Response
 
 from scorer.assets import asset_folder
 from scorer.problems import N_, Problem, Refusal
-from scorer.rules.round import MAX_NAGARI
+from scorer.rules.round import nagari_after
 from scorer.web.errors import answer_with
 from scorer.web.photos import read_upload
 from scorer.web.rules_form import read_rules_form, rules_form, rules_summary
 from scorer.web.scoring import hooks, store
+from scorer.web.scoring.corrections import keep_checked_photos
 from scorer.web.scoring.draft import Draft
 from scorer.web.scoring.facts import read_facts
 from scorer.web.scoring.games import games
@@ -43,7 +44,7 @@ def begin() -> Response:
     if before is None or before.sample or before.game:
         return _to_screen(hooks.new_round())
     draft = before.at_same_table()
-    draft.nagari = {"nagari": min(before.nagari + 1, MAX_NAGARI), "void": before.nagari}.get(before.ending, 0)
+    draft.nagari = nagari_after(before.nagari, before.ending)
     return _to_screen(store.create(draft))
 
 
@@ -103,7 +104,7 @@ def receipt(draft_id: str) -> str | Response:
     view = receipt_of(verdict)
     if view is None:
         return _to_screen(draft_id)
-    hooks.announce_checked_photos(sitting)
+    keep_checked_photos(sitting)
     rules = rules_summary(sitting.draft.rules)
     return render_template("round/receipt.html", sitting=sitting, verdict=verdict, view=view, rules=rules)
 
@@ -117,5 +118,5 @@ def save(draft_id: str) -> Response:
         if not (verdict.round and verdict.payout and request.form.get("seen") == verdict.fingerprint):
             raise Refusal(_CHANGED)
         draft.saved_url = games().save(draft.game, verdict.round.to_json(), draft_id)
-    hooks.announce_checked_photos(sitting)
+    keep_checked_photos(sitting)
     return redirect(draft.saved_url, 303)

@@ -6,6 +6,7 @@ from flask import Blueprint, abort, redirect, render_template, request
 from flask_babel import gettext
 from werkzeug.wrappers import Response
 
+from scorer.card_names import KIND_TITLES
 from scorer.cards import COPIES
 from scorer.rules import count_pile
 from scorer.rules.fields import validate
@@ -19,7 +20,6 @@ from scorer.web.scoring.pile_edits import PileEditor
 from scorer.web.scoring.posts import apply_post, post_key, remember_round
 from scorer.web.scoring.seats import groups_of
 from scorer.web.scoring.sitting import viewing
-from scorer.web.scoring.wording import KIND_TITLES
 
 blueprint = Blueprint("scoring_piles", __name__, url_prefix="/round/<draft_id>")
 
@@ -37,11 +37,11 @@ def add_photo(draft_id: str, seat: int) -> dict[str, str]:
 @blueprint.get("/photos/<shot_id>.jpg")
 def picture(draft_id: str, shot_id: str) -> Response:
     shots = [shot.id for seat in viewing(draft_id).draft.seats for shot in seat.pile.shots]
-    jpeg = pictures.jpeg_of(shot_id) if shot_id in shots else None
-    if jpeg is None:
+    kept = pictures.picture_of(shot_id) if shot_id in shots else None
+    if kept is None:
         abort(404)
     return Response(
-        jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=86400, immutable"}
+        kept.jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=86400, immutable"}
     )
 
 

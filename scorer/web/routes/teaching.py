@@ -10,7 +10,8 @@ from werkzeug.exceptions import HTTPException
 from scorer import limits
 from scorer.cards import DECK
 from scorer.problems import N_, Problem, Refusal
-from scorer.vision.taught.faces import DeckFile, jpeg_of
+from scorer.vision.photo import jpeg_of
+from scorer.vision.taught.faces import DeckFile
 from scorer.vision.taught.layout import ROWS
 from scorer.vision.taught.lesson import Lesson
 from scorer.vision.taught.names import key_of

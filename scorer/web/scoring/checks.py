@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from flask_babel import get_locale, gettext, ngettext
 
+from scorer.card_names import with_card_named
 from scorer.photo_rounds import likely_alternatives
 from scorer.rules import Doubt, Round, questions, stakes
 from scorer.vision.fitting import SURE, chances_of
 from scorer.web.scoring.holdings import Held, Place
 from scorer.web.scoring.sitting import Sitting, fingerprint
-from scorer.web.scoring.wording import with_card_named
 
 OPTIONS_SHOWN = 3
 

@@ -8,13 +8,12 @@ from pydantic import BaseModel, Field
 
 from scorer.problems import N_
 from scorer.rules.fields import name_key
-from scorer.vision.detections import Alternative, FoundCard
+from scorer.rules.house import DEFAULT_PRESET
+from scorer.vision.detections import Alternative, Corners, FoundCard
 
 VERSION: Final = 1
 DEFAULT_NAMES = (N_("North"), N_("South"), N_("East"), N_("West"))
 KEYS_REMEMBERED = 60
-
-Corners = tuple[tuple[float, float], ...]
 
 
 def new_id() -> str:
@@ -103,7 +102,7 @@ class Draft(BaseModel):
     callers: dict[str, int] = {}  # which loser called Go "first", and which "last"
     dokbak: int | None = None
 
-    rules: Any = "moon-rabbit"
+    rules: Any = DEFAULT_PRESET
     mode: str = "chips"
     chips_per_point: int = 1
     nagari: int = 0

@@ -9,7 +9,8 @@ from scorer import limits
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules.fields import BadValue, Name, Record, choice, name_key, validate, whole
 from scorer.rules.piles import FLEXIBLE_CARDS
-from scorer.rules.round import ENDINGS, MAX_CHIPS_PER_POINT, MAX_GO, MAX_NAGARI, MAX_PI, MAX_SHAKES
+from scorer.rules.round import ENDINGS, MAX_CHIPS_PER_POINT, MAX_GO, MAX_NAGARI, MAX_PI, MAX_SHAKES, MODES
+from scorer.rules.round_checks import SAME_NAME
 from scorer.web.scoring.draft import Draft, Pile, Seat
 
 MOST = {
@@ -28,7 +29,6 @@ _LABELS = {
     "nagari": N_("Nagari before this round"),
     "chips_per_point": N_("Chips for each point"),
 }
-_SAME_NAME = N_("Two players are called {name}. Give each a name of their own.")
 
 Form = MultiDict[str, str]
 
@@ -63,7 +63,7 @@ def _read_table(draft: Draft, form: Form) -> None:
     if "players" in form:
         draft.seats[2].playing = _read(whole(2, 3), form, "players") == 3
     if "mode" in form:
-        draft.mode = _read(choice("chips", "points"), form, "mode")
+        draft.mode = _read(choice(*MODES), form, "mode")
     for key, least in (("nagari", 0), ("chips_per_point", 1)):
         if key in form:
             setattr(draft, key, _read(whole(least, MOST[key]), form, key, gettext(_LABELS[key])))
@@ -77,7 +77,7 @@ def _read_table(draft: Draft, form: Form) -> None:
         if seat.name and not seat.playing and name_key(seat.name) in keys:
             seat.name = ""
         elif seat.name and keys.count(name_key(seat.name)) > 1:
-            raise Refusal(Problem("duplicate-player", _SAME_NAME, {"name": seat.name}))
+            raise Refusal(Problem("duplicate-player", SAME_NAME, {"name": seat.name}))
 
 
 def _read_seat(seat: Seat, number: int, form: Form) -> None:

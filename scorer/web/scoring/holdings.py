@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from scorer.cards import sort_cards
 from scorer.problems import Problem
-from scorer.vision.detections import Detection, FoundCard
+from scorer.vision.detections import Corners, Detection, FoundCard
 from scorer.vision.fitting import is_confirmed
 from scorer.vision.piles import PileCard, fit_round
-from scorer.web.scoring.draft import Corners, Draft, Shot, ShotCard
+from scorer.web.scoring.draft import Draft, Shot, ShotCard
 
 
 class Sighting(NamedTuple):

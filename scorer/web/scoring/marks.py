@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from flask import url_for
 from flask_babel import gettext
 
-from scorer.cards import JOKERS, kind_of, pi_value
+from scorer.card_names import kind_name
+from scorer.cards import JOKERS, pi_value
+from scorer.vision.detections import Corners
 from scorer.web.scoring import pictures
-from scorer.web.scoring.draft import Corners, Shot
+from scorer.web.scoring.draft import Shot
 from scorer.web.scoring.holdings import Held, Place
 from scorer.web.scoring.sitting import Sitting
-from scorer.web.scoring.wording import KIND_TITLES
 
 # The room that a photo has on a small phone, in CSS pixels. Tags are sized to be read there.
 _SHOWN_WIDTH, _SHOWN_HEIGHT = 334, 416
@@ -76,17 +77,14 @@ def close_up(place: Place, sitting: Sitting) -> CloseUp:
 
 def _photo(sitting: Sitting, shot: Shot) -> MarkedPhoto:
     url = url_for("scoring_piles.picture", draft_id=sitting.id, shot_id=shot.id)
-    return MarkedPhoto(shot.id, url, shot.width, shot.height, pictures.jpeg_of(shot.id) is not None)
+    return MarkedPhoto(shot.id, url, shot.width, shot.height, pictures.picture_of(shot.id) is not None)
 
 
 def _labels(held: Held, state: str) -> list[str]:
     """From the fullest to the shortest. The kind is what scores, and what a glance can check."""
     if state == "repeat":
         return ["="]
-    if held.code in JOKERS:
-        kind = f"+{pi_value(held.code)}"
-    else:
-        kind = gettext("Ssangpi") if pi_value(held.code) == 2 else gettext(KIND_TITLES[kind_of(held.code)])
+    kind = f"+{pi_value(held.code)}" if held.code in JOKERS else kind_name(held.code, gettext)
     return [f"{kind}?", "?"] if state == "unsure" else [kind, kind[0] if kind.isalpha() else kind]
 
 

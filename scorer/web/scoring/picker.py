@@ -5,10 +5,10 @@ from typing import NamedTuple
 from babel.dates import get_month_names
 from flask_babel import get_locale, gettext
 
+from scorer.card_names import KIND_TITLES
 from scorer.cards import CODES, COPIES, KINDS, kind_of, month_of
 from scorer.web.scoring.holdings import Held
 from scorer.web.scoring.sitting import Sitting
-from scorer.web.scoring.wording import KIND_TITLES
 
 MOST_ALTERNATIVES = 5
 _WORTH_OFFERING = 0.005

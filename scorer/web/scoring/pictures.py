@@ -1,34 +1,43 @@
 """Holds small copies of the latest photos for the check screen, in memory and never on disk."""
 
-import io
 import threading
 from collections import OrderedDict
+from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from scorer.limits import MEGABYTE
+from scorer.vision.photo import jpeg_of
 
 LONGEST_SIDE = 1600
 MOST_BYTES = 48 * MEGABYTE
 
+
+class Picture(NamedTuple):
+    """A feed's collage, and a cut from a whole table, are not `as_taken`: no model should learn from them."""
+
+    jpeg: bytes
+    as_taken: bool
+
+
 _lock = threading.Lock()
-_jpegs: OrderedDict[str, bytes] = OrderedDict()
+_pictures: OrderedDict[str, Picture] = OrderedDict()
 
 
-def keep(shot_id: str, pixels: np.ndarray) -> None:
-    picture = Image.fromarray(pixels)
-    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.BILINEAR)
-    jpeg = io.BytesIO()
-    picture.save(jpeg, "JPEG", quality=85)
+def small_copy(pixels: np.ndarray) -> bytes:
+    return jpeg_of(pixels, quality=85, longest=LONGEST_SIDE)
+
+
+def keep(shot_id: str, pixels: np.ndarray, as_taken: bool) -> None:
+    picture = Picture(small_copy(pixels), as_taken)
     with _lock:
-        _jpegs[shot_id] = jpeg.getvalue()
-        while sum(map(len, _jpegs.values())) > MOST_BYTES:
-            _jpegs.popitem(last=False)
+        _pictures[shot_id] = picture
+        while sum(len(each.jpeg) for each in _pictures.values()) > MOST_BYTES:
+            _pictures.popitem(last=False)
 
 
-def jpeg_of(shot_id: str) -> bytes | None:
+def picture_of(shot_id: str) -> Picture | None:
     with _lock:
-        if shot_id in _jpegs:
-            _jpegs.move_to_end(shot_id)
-        return _jpegs.get(shot_id)
+        if shot_id in _pictures:
+            _pictures.move_to_end(shot_id)
+        return _pictures.get(shot_id)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from scorer import limits
+from scorer.card_names import with_card_named
 from scorer.cards import COPIES
 from scorer.problems import N_, Problem, Refusal, Translate
 from scorer.rules import count_pile
@@ -13,7 +14,6 @@ from scorer.vision.detections import Detection
 from scorer.web.scoring.draft import Pile, Shot, ShotCard, ShotWarning
 from scorer.web.scoring.holdings import Held
 from scorer.web.scoring.sitting import Sitting, fingerprint
-from scorer.web.scoring.wording import with_card_named
 
 UNKNOWN_ACTION = Problem("unknown-action", N_("The scorer does not know that button. Reload the page."))
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from flask_babel import gettext
 
+from scorer.card_names import KIND_TITLES
 from scorer.cards import KINDS, kind_of, sort_cards
 from scorer.problems import N_
 from scorer.rules import Question, count_pile
@@ -16,7 +17,6 @@ from scorer.web.scoring.draft import Seat
 from scorer.web.scoring.marks import MarkedPhoto, marked_photo
 from scorer.web.scoring.sitting import Sitting, fingerprint
 from scorer.web.scoring.verdict import Verdict, flexible_cards, usable_answers
-from scorer.web.scoring.wording import KIND_TITLES
 
 _READING_LEGENDS = {"cup": N_("Count the cup as"), "bridge": N_("Count the bridge as")}
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from flask import current_app
 from pydantic import ValidationError
 
+from scorer.files import replace_file
 from scorer.problems import N_, Problem, Refusal
 from scorer.web.errors import answer_with
 from scorer.web.scoring.draft import Draft, new_id
@@ -82,14 +83,9 @@ def _unknown() -> Refusal:
 
 def _write(draft_id: str, draft: Draft) -> None:
     path = _path(draft_id)
-    fresh = path.with_suffix(".part")
     try:
         path.parent.mkdir(mode=0o700, exist_ok=True)  # a game's draft holds the game's link
-        with fresh.open("wb") as file:
-            file.write(draft.model_dump_json().encode())
-            file.flush()
-            os.fsync(file.fileno())
-        fresh.replace(path)
+        replace_file(path, draft.model_dump_json().encode())
     except OSError as error:
         template = N_("The change could not be kept: {reason}. Check the computer's disk, then try again.")
         raise Refusal(Problem("draft-not-saved", template, {"reason": error.strerror})) from error

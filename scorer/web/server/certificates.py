@@ -1,6 +1,5 @@
 """The certificate for HTTPS: one that the server makes and renews, or the user's own."""
 
-import os
 import socket
 import ssl
 import threading
@@ -16,6 +15,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from scorer.files import replace_file
 from scorer.network import lan_addresses
 from scorer.problems import N_, Problem, Refusal
 
@@ -91,7 +91,7 @@ class OwnCertificate(Certificate):
                 return _context(self.path, self.path)
         # Earlier addresses stay, so that a laptop which moves between two homes settles on one certificate.
         all_names = list(dict.fromkeys([*wanted, *covered[:REMEMBERED_NAMES]]))
-        _write_privately(self.path, self_signed(all_names, datetime.now(UTC)))
+        replace_file(self.path, self_signed(all_names, datetime.now(UTC)), private=True)
         return _context(self.path, self.path)
 
 
@@ -135,10 +135,3 @@ def _context(certificate: Path, key: Path) -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(certificate, key, password="")  # never prompt from a server thread
     return context
-
-
-def _write_privately(path: Path, content: bytes) -> None:
-    draft = path.with_suffix(f".{os.getpid()}.tmp")
-    draft.touch(mode=0o600)
-    draft.write_bytes(content)
-    draft.replace(path)
