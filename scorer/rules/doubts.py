@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
-from scorer.cards import COPIES, kind_of, pi_value, sort_cards
+from scorer.cards import COPIES, JOKERS, kind_of, pi_value, sort_cards
 from scorer.rules.outcomes import outcomes
 from scorer.rules.round import Round
 
@@ -48,6 +48,7 @@ def stakes(round: Round, doubts: Sequence[Doubt]) -> tuple[Stake, ...]:
     alone = {guess: trial.change(guess) for guess in guesses}
     # A threshold can take two cards to cross, such as two jokers that are each worth one more.
     quiet = [guess for guess in guesses if not alone[guess] and not _alike(doubts[guess[0]].card, guess[1])]
+    quiet.sort(key=lambda guess: doubts[guess[0]].card not in JOKERS)  # the likeliest to be wrong come first
     pairs = [pair for pair in combinations(quiet, 2) if pair[0][0] != pair[1][0]]
     paired = dict.fromkeys(quiet, 0)
     for pair in pairs[:_MOST_PAIRS_TRIED]:

@@ -100,6 +100,13 @@ def test_two_cards_that_matter_only_together():
     assert [(stake.amount, stake.together) for stake in found] == [(1, True)] * 2
 
 
+def test_two_jokers_are_tried_together_however_many_other_cards_are_unsure():
+    round = parsed([*SEVEN_POINTS, *pi(4), "joker-2", "joker-2"], other_pi(6))
+    harmless = [Doubt("South", card, ["1-tti", "2-tti", "3-tti", "4-tti"]) for card in other_pi(6)]
+    found = stakes(round, [*harmless, *[Doubt("North", "joker-2", ["joker-3"])] * 2])
+    assert [(stake.doubt.card, stake.amount) for stake in found[:2]] == [("joker-2", 1)] * 2
+
+
 def test_a_card_that_another_pile_holds_is_an_alternative_only_if_that_one_is_unsure_too():
     round = parsed(["1-gwang", "3-gwang", "8-pi", *SEVEN_POINTS], ["8-gwang"])
     mine, theirs = Doubt("North", "8-pi", ["8-gwang"]), Doubt("South", "8-gwang", [])
