@@ -89,6 +89,16 @@ def test_a_winner_who_leaves_the_game_is_no_longer_the_winner(game, won):
     assert "Eun" in won.text()
 
 
+def test_a_correction_asks_again_where_six_or_more_pi_no_longer_settles_pi_bak(app, game):
+    losers = [{"name": name, "answers": {"pi": 6}} for name in ("Bo", "Cy")]
+    round = {"winner": "Ann", "players": [{"name": "Ann", "counts": {"pi": 16}}, *losers]}
+    screen = open_screen(app, "edit", round)
+    assert screen.due == ["140", "140"]
+    screen.set(only="playing", playing=["0", "1"])  # two players need 8 pi to be safe
+    assert screen.due is None
+    assert "Bo: how many pi?" in screen.text()
+
+
 def test_every_known_round_reopens_and_saves_with_the_same_totals(app, game, shared):
     lines = [
         line for path in (shared / "rules").glob("*.jsonl") for line in path.read_text("utf-8").splitlines()

@@ -9,19 +9,10 @@ from typing import Any, Protocol
 from flask import Flask, current_app, url_for
 
 from scorer.problems import Refusal
+from scorer.rules import HouseRules, parse_rules
+from scorer.rules.piles import FLEXIBLE_CARDS
 from scorer.web.scoring import store
 from scorer.web.scoring.draft import Draft, GameLink, Pile, Seat
-
-__all__ = [
-    "GameLink",
-    "Games",
-    "Table",
-    "connect_games",
-    "games",
-    "open_game_round",
-    "sit_at_table",
-    "was_saved",
-]
 
 
 @dataclass(frozen=True)
@@ -56,10 +47,10 @@ def games() -> Games:
 
 def open_game_round(link: GameLink, round: Mapping[str, Any] | None = None) -> str:
     """The URL of the one draft that every phone shares for this slot. `round` is a stored one to correct."""
+    table = games().table(link)
     if round:
-        draft = _reopened(round)
+        draft = _reopened(round, parse_rules(table.rules))
     else:
-        table = games().table(link)
         draft = Draft(
             seats=[Seat(name=name, playing=name in table.playing) for name in table.people], winner=None
         )
@@ -94,11 +85,12 @@ def sit_at_table(draft: Draft) -> Table | None:
     return table
 
 
-def _reopened(round: Mapping[str, Any]) -> Draft:
+def _reopened(round: Mapping[str, Any], rules: HouseRules) -> Draft:
+    safe_pi = rules.at_table("pi_bak_max", len(round["players"])) + 1
     numbers = {player["name"]: number for number, player in enumerate(round["players"])}
     calls = [numbers[name] for name in round.get("go_order") or () if name != round.get("winner")]
     return Draft(
-        seats=[_reopened_seat(player) for player in round["players"]],
+        seats=[_reopened_seat(player, safe_pi) for player in round["players"]],
         winner=numbers.get(round.get("winner")),
         ending=round.get("ending", "stop"),
         callers={"first": calls[0], "last": calls[-1]} if calls else {},
@@ -106,14 +98,15 @@ def _reopened(round: Mapping[str, Any]) -> Draft:
     )
 
 
-def _reopened_seat(player: Mapping[str, Any]) -> Seat:
+def _reopened_seat(player: Mapping[str, Any], safe_pi: int) -> Seat:
     cards = player.get("cards")
     pile = Pile(
         tapped=list(cards or ()),
         empty=cards is not None and not cards,
         counts=player.get("counts"),
         answers={ask: answer for ask, answer in (player.get("answers") or {}).items() if answer is not None},
-        readings={card: player[card] for card in ("cup", "bridge") if player.get(card)},
+        readings={card: player[card] for card in FLEXIBLE_CARDS if player.get(card)},
     )
+    pile.pi_or_more = pile.answers.get("pi") == safe_pi  # that is how "6 or more" was stored
     calls = {call: player.get(call, 0) for call in ("go", "shakes", "bombs")}
     return Seat(name=player["name"], pile=pile, **calls)
