@@ -30,8 +30,8 @@ def game_of(rounds: int, ledger: Ledger) -> Game:
 
 def measure(rounds: int, runs: int, clock: Callable[[], float]) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
-        app, game = create_app(folder), game_of(rounds, Ledger(Path(folder)))
-        client, api, page = app.test_client(), f"/api/games/{game.id}", f"/g/{game.id}"
+        app, game_id = create_app(folder), game_of(rounds, Ledger(Path(folder))).id
+        client, api, page = app.test_client(), f"/api/games/{game_id}", f"/g/{game_id}"
 
         def mean_ms(request: Callable, from_disk: bool = False) -> float:
             """The mean, as a median would leave out the collector's pauses in a short game alone."""

@@ -21,7 +21,7 @@ from scorer.ledger.settling import Transfer
 from scorer.rules.round import MAX_NAGARI
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     """A booking with what came of it."""
 

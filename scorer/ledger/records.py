@@ -1,6 +1,7 @@
 """What the ledger keeps, in the database and in an export alike: booked entries, and each change to them."""
 
 import json
+from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
@@ -26,19 +27,10 @@ class Pricing(Record):
     rules: HouseRules
     chips_per_point: Stake
 
-    @field_validator("rules", mode="before")
-    @classmethod
-    def _share_rules(cls, rules: Any) -> Any:
-        """Most of a game's entries have the same rules, which are then read and held once."""
-        try:
-            return _rules_of(tuple(rules.items())) if isinstance(rules, dict) else rules
-        except (TypeError, ValueError):
-            return rules  # for the field to say what is wrong
-
 
 @lru_cache(maxsize=64)
-def _rules_of(items: tuple[tuple[str, Any], ...]) -> HouseRules:
-    return HouseRules.model_validate(dict(items))
+def _shared_pricing(rules: tuple[tuple[str, Any], ...], chips_per_point: Any) -> Pricing:
+    return Pricing.model_validate({"rules": dict(rules), "chips_per_point": chips_per_point})
 
 
 class Scoring(Record):
@@ -89,6 +81,16 @@ class Booking(Record):
     pricing: Pricing | None = None
     scoring: Scoring | None = None
     owed: tuple[Transfer, ...] = ()
+
+    @field_validator("pricing", mode="before")
+    @classmethod
+    def _share_pricing(cls, pricing: Any) -> Any:
+        """Most of a game's entries have the same terms, which are then read and held once."""
+        match pricing:
+            case {"rules": dict(rules), "chips_per_point": stake} if len(pricing) == 2:
+                with suppress(TypeError, ValueError):  # the field itself then says what is wrong
+                    return _shared_pricing(tuple(rules.items()), stake)
+        return pricing
 
 
 class Result(Record):
