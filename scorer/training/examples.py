@@ -18,7 +18,7 @@ from scorer.vision.finder import Finder, Pyramid
 from scorer.vision.namer import NOT_A_CARD
 
 TILE = 224
-_LAYOUT_SHARES = (0.1, 0.19, 0.26, 0.09, 0.09, 0.09, 0.04, 0.14)
+_LAYOUT_SHARES = (0.08, 0.16, 0.22, 0.1, 0.2, 0.08, 0.03, 0.13)
 # Dealt more often: cards whose art has what looks like a rim, and those that hide their kind in a corner.
 _HARD_CARDS = {"12-ssangpi": 3.5, "8-gwang": 2, "11-gwang": 2, "12-gwang": 2, "3-tti": 2, "11-ssangpi": 1.5}
 _LARGEST_CARD = 110  # pixels wide. A larger one is found in a smaller copy of the photo.

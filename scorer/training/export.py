@@ -1,5 +1,6 @@
 """Writes the trained networks as ONNX files with 8-bit convolutions."""
 
+import logging
 import tempfile
 import warnings
 from collections.abc import Sequence
@@ -11,6 +12,10 @@ import onnxslim
 import torch
 from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
 from torch import nn
+
+from scorer.files import replace_file
+
+_DISTANCE_BINS = 16
 
 
 class _FromBytes(nn.Module):
@@ -24,6 +29,21 @@ class _FromBytes(nn.Module):
         return self.network(pictures.permute(0, 3, 1, 2).float() * (1 / 255))
 
 
+def _four_channel(conv: nn.Conv2d) -> nn.Module:
+    """The first convolution with a channel of zeros added: 8-bit kernels are far quicker on fours."""
+    conv.weight = nn.Parameter(nn.functional.pad(conv.weight, (0, 0, 0, 0, 0, 1)))
+    conv.in_channels = 4
+    return nn.Sequential(nn.ConstantPad3d((0, 0, 0, 0, 0, 1), 0.0), conv)
+
+
+class _ExpectedDistance(nn.Module):
+    """YOLO's distribution of distances as its mean, without a softmax over a short axis, which is slow."""
+
+    def forward(self, logits: torch.Tensor) -> torch.Tensor:
+        weights = logits.view(1, 4, _DISTANCE_BINS, -1).clamp(-60, 60).exp()
+        return (torch.arange(float(_DISTANCE_BINS))[None] @ weights)[:, :, 0] / weights.sum(2)
+
+
 class _Samples(CalibrationDataReader):
     def __init__(self, batches: Sequence[np.ndarray]) -> None:
         self._batches = iter(batches)
@@ -34,11 +54,14 @@ class _Samples(CalibrationDataReader):
 
 def export_finder(finder: nn.Module, samples: Sequence[np.ndarray], file: Path) -> None:
     head = finder.model[-1]  # type: ignore[index]
+    stem = finder.model[0]  # type: ignore[index]
+    stem.conv, head.dfl = _four_channel(stem.conv), _ExpectedDistance()
     head.export, head.dynamic, head.format = True, True, "onnx"
     _export(finder, samples, file, {"pictures": {1: "height", 2: "width"}, "boxes": {2: "places"}})
 
 
 def export_namer(namer: nn.Module, samples: Sequence[np.ndarray], file: Path) -> None:
+    namer.early[0] = _four_channel(namer.early[0])  # type: ignore[index, operator, arg-type]
     _export(namer, samples, file, {name: {0: "count"} for name in ("pictures", "logits", "features")})
 
 
@@ -61,6 +84,7 @@ def _export(
         model = onnxslim.slim(onnx.load(exact))
         onnx.save(model, exact)
         # 7-bit weights, since 8-bit ones overflow on processors without VNNI.
+        logging.getLogger().setLevel(logging.ERROR)  # it advises a step that slimming has done
         quantize_static(
             exact,
             small,
@@ -72,9 +96,7 @@ def _export(
             weight_type=QuantType.QInt8,
             nodes_to_quantize=_body(model),
         )
-        partial = file.with_suffix(".partial")
-        partial.write_bytes(small.read_bytes())
-        partial.replace(file)
+        replace_file(file, small.read_bytes())
 
 
 def _body(model: onnx.ModelProto) -> list[str]:

@@ -11,7 +11,7 @@ from scorer.vision.boxes import sides
 from scorer.vision.detections import FoundCard
 
 _SHORTEST_CARD = 45  # pixels
-_DARK, _BLURRED, _VEILED = 60, 0.11, 0.5
+_DARK, _BLURRED, _VEILED = 60, 0.17, 0.5
 _CUT_OFF = (
     N_("A card is cut off at the left. Move the phone so that the whole pile shows."),
     N_("A card is cut off at the top. Move the phone so that the whole pile shows."),
@@ -49,8 +49,6 @@ def photo_doubts(
     if small:
         yield Problem("too-small", N_("The cards are very small in this photo. Move closer."))
     unsure = [index for index, card in enumerate(cards) if not card.sure]
-    if not unsure:
-        return
     causes = list(_poor_picture(boxes, crops, unsure))
     yield from causes
     # A joker is always unsure, but a shop deck's few jokers are no sign of strange art.
@@ -81,16 +79,20 @@ def _cut_off(boxes: np.ndarray, size: tuple[int, int]) -> Iterator[Problem]:
 
 
 def _poor_picture(boxes: np.ndarray, crops: np.ndarray, unsure: Sequence[int]) -> Iterator[Problem]:
-    grey = np.array([cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY) for crop in crops], np.float32)
-    darkest, lightest = np.percentile(grey[:, 10:-10, 8:-8], (3, 97), axis=(1, 2))
-    if np.median(lightest) < _DARK:
+    def grey(some: np.ndarray) -> np.ndarray:
+        return np.array([cv2.cvtColor(crop[10:-10, 8:-8], cv2.COLOR_RGB2GRAY) for crop in some], np.float32)
+
+    sample = grey(crops[:: max(1, len(crops) // 6)])
+    darkest, lightest = np.percentile(sample, (3, 97), axis=(1, 2))
+    steepest = np.percentile(np.abs(np.diff(sample, axis=1)), 98, axis=(1, 2))
+    leniency = 1 if unsure else 0.6  # while every card is sure, only a severe fault may hide one
+    if np.median(lightest) < _DARK * leniency:
         yield Problem("too-dark", N_("The photo is very dark. Turn on a light."))
-    steepest = np.percentile(np.abs(np.diff(grey, axis=1)), 98, axis=(1, 2))
-    if np.median(steepest / np.maximum(lightest - darkest, 1)) < _BLURRED:
+    if np.median(steepest / np.maximum(lightest - darkest, 1)) < _BLURRED * leniency:
         yield Problem("blurred", N_("The photo is blurred. Hold the phone still and take it again."))
-    veil = darkest / np.maximum(lightest, 1)
-    worst = max(unsure, key=lambda index: veil[index])
-    if veil[worst] > _VEILED and np.median(veil) < _VEILED - 0.15:
-        yield warning_at(
-            "glare", N_("Glare hides a card here. Tilt the phone a little to avoid it."), boxes[worst]
-        )
+    if unsure and np.median(darkest / np.maximum(lightest, 1)) < _VEILED - 0.15:
+        blacks, whites = np.percentile(grey(crops[unsure]), (3, 97), axis=(1, 2))
+        veils = blacks / np.maximum(whites, 1)
+        if veils.max() > _VEILED:
+            template = N_("Glare hides a card here. Tilt the phone a little to avoid it.")
+            yield warning_at("glare", template, boxes[unsure[int(veils.argmax())]])

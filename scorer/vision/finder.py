@@ -156,7 +156,7 @@ def _distinct(proposals: np.ndarray) -> Boxes:
     """One box for each cluster of rows (x, y, width, height, score, angle)."""
     proposals = proposals[(proposals[:, 4] > _FAINT) & (proposals[:, 2:4].min(axis=1) > 2)]
     proposals = proposals[np.argsort(-proposals[:, 4])[:_MOST_PROPOSALS]]
-    kept = []
+    kept: list[tuple[np.ndarray, float]] = []
     while len(proposals) and len(kept) < _MOST_BOXES:
         x, y, width, height, score, angle = proposals[0]
         offsets = (proposals[:, :2] - (x, y)) @ np.array(

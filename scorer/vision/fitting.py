@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import lap
 import numpy as np
@@ -16,10 +17,11 @@ CLEAR = 0.9  # a reading so likely is never changed without a word
 # The chance of a copy more than the deck has. It happens: piles get into each other's photos.
 _EXTRA_COPY = 0.002
 _MOST_ALTERNATIVES = 5
-_NEGLIGIBLE = 1e-4
+_NEGLIGIBLE = _EXTRA_COPY / 2  # a name as unlikely as this is never chosen
 _FORBIDDEN = 1e4
 
 
+@cache
 def scoring_class(code: str) -> str:
     """Plain pi of different months score alike."""
     return "pi" if code.endswith("-pi") else code
@@ -27,7 +29,7 @@ def scoring_class(code: str) -> str:
 
 def found_card(chances: Mapping[str, float], corners: Corners, name: str | None = None) -> FoundCard:
     """A card from its chances. What they lack of 1 is the chance of something else, or of no card."""
-    ranked = sorted(chances, key=lambda code: -chances[code])
+    ranked = sorted(chances, key=chances.__getitem__, reverse=True)
     name = name or ranked[0]
     if name in JOKERS and chances.get(name, 0) < SURE and "joker-2" in chances:
         name = "joker-2"
@@ -129,7 +131,9 @@ class _Seating:
         weights = {self.names[row]: 1.0}
         for code in self._options[row].keys() - weights.keys():
             costs = self._costs.copy()
-            costs[row, [self._name(row, column) != code for column in range(costs.shape[1])]] = _FORBIDDEN
+            costs[row, : len(self._seats)][np.array(self._seats, str) != code] = _FORBIDDEN
+            if code != self._likeliest[row]:
+                costs[row, len(self._seats) :] = _FORBIDDEN
             weights[code] = math.exp(min(self._best - lap.lapjv(costs, extend_cost=True)[0], 0))
         return weights
 

@@ -69,6 +69,7 @@ def _choose(boxes: Boxes, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray, 
     card_chance, name_chance = 1 - chances[:, -1], chances[:, :-1].max(axis=1)
     shared, area = shared_areas(boxes.corners, boxes.corners), areas(boxes.corners)
     plain = boxes.scores > _PLAIN_BOX
+    in_pile = (_touching(boxes) & plain & (card_chance > 0.5)).any(axis=1)
     kept: list[int] = []
     rejected = []
     for index in np.argsort(-boxes.scores * (0.3 + card_chance) * (1 + name_chance)):
@@ -77,28 +78,37 @@ def _choose(boxes: Boxes, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray, 
         swallowed = (shared[index, kept] / area[kept]).max(initial=0)
         if max(covered, swallowed) > (0.8 if score > _FIRM_BOX else 0.6):
             continue
+        # Among cards, a bare sky or hill is a part of one. Alone on the table, it needs a name.
         if score > _FIRM_BOX:
-            is_card = card_chance[index] > 0.1
+            is_card = card_chance[index] > (0.05 if in_pile[index] else 0.6)
         elif score > _LIKELY_BOX:
-            is_card = card_chance[index] > 0.75
+            is_card = card_chance[index] > 0.6 if in_pile[index] else name_chance[index] > 0.45
         else:
             is_card = score > _POSSIBLE_BOX and name_chance[index] > _PLAIN_NAME and covered < 0.4
         if is_card:
             kept.append(index)
-        elif score > _PLAIN_BOX or name_chance[index] > (0.5 if score > _POSSIBLE_BOX else _PLAIN_NAME):
+        elif (
+            score > (_LIKELY_BOX if in_pile[index] else _FIRM_BOX)
+            or name_chance[index] > _PLAIN_NAME
+            or (score > _POSSIBLE_BOX and in_pile[index] and card_chance[index] > 0.35)
+        ):
             rejected.append(index)
     unread = [index for index in rejected if shared[index, kept].sum() < 0.5 * area[index]]
     return np.array(kept, int), plain, np.array(unread[:_MOST_UNREAD], int)
 
 
+def _touching(boxes: Boxes) -> np.ndarray:
+    centres = boxes.corners.mean(axis=1, keepdims=True)
+    grown = centres + (boxes.corners - centres) * 1.15
+    return (shared_areas(grown, grown) > 0) & ~np.eye(len(boxes), dtype=bool)
+
+
 def neighbours(boxes: Boxes) -> tuple[np.ndarray, np.ndarray]:
     """The pairs of boxes that fill a rectangle no larger than a card, and those rectangles."""
-    centres, area = boxes.corners.mean(axis=1, keepdims=True), areas(boxes.corners)
-    grown = centres + (boxes.corners - centres) * 1.15
-    seen = boxes.scores > _POSSIBLE_BOX
+    area, seen = areas(boxes.corners), boxes.scores > _POSSIBLE_BOX
     largest = _LARGEST_CARD * boxes.card_length() ** 2
     pairs, unions = [], []
-    for pair in np.argwhere(np.triu(shared_areas(grown, grown) > 0, 1) & seen & seen[:, None]):
+    for pair in np.argwhere(np.triu(_touching(boxes)) & seen & seen[:, None]):
         (x, y), (width, height), degrees = cv2.minAreaRect(boxes.corners[pair].reshape(-1, 2))
         if width * height < min(largest, 1.35 * area[pair].sum()):
             pairs.append(pair)

@@ -69,7 +69,7 @@ class Reader:
 
     def sight(self, pixels: np.ndarray, deck: Deck | None = None) -> Sightings:
         picture = Pyramid(pixels)
-        cut = partial(_crops, picture)
+        cut = partial(_crops, picture, {})
         boxes = with_second_opinion(*self.finder.find(picture))
         if deck and len(boxes):
             boxes = deck.whole_cards(boxes, cut)
@@ -109,12 +109,13 @@ def _card(chances: np.ndarray, corners: np.ndarray, plain: bool) -> FoundCard:
     return card if plain else doubted(card)
 
 
-def _crops(picture: Pyramid, boxes: np.ndarray) -> np.ndarray:
-    crops = []
+def _crops(picture: Pyramid, known: dict[bytes, np.ndarray], boxes: np.ndarray) -> np.ndarray:
+    """Each box is cut once, and then kept in `known`."""
     for box, width, length in zip(boxes, *sides(boxes), strict=True):
-        pixels, shrink = picture.level(max(CROP_HEIGHT / length, 0.7 * CROP_WIDTH / width))
-        crops.append(straighten(pixels, box / shrink))
-    return np.array(crops, np.uint8).reshape(-1, CROP_HEIGHT, CROP_WIDTH, 3)
+        if box.tobytes() not in known:
+            pixels, shrink = picture.level(max(CROP_HEIGHT / length, 0.7 * CROP_WIDTH / width))
+            known[box.tobytes()] = straighten(pixels, box / shrink)
+    return np.array([known[box.tobytes()] for box in boxes], np.uint8).reshape(-1, CROP_HEIGHT, CROP_WIDTH, 3)
 
 
 def _reading_order(boxes: np.ndarray) -> np.ndarray:

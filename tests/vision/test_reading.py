@@ -13,7 +13,10 @@ from scorer.problems import Refusal
 from scorer.training.data import read_deck
 from scorer.training.scenes.composer import Setting, compose
 from scorer.training.scenes.printing import Printing
-from scorer.vision.boxes import overlaps
+from scorer.vision.boxes import corners_of, overlaps
+from scorer.vision.finder import Boxes
+from scorer.vision.judging import judge
+from scorer.vision.namer import CLASSES
 from scorer.vision.photo import Photo, open_photo
 from scorer.vision.reader import Reader, shipped_reader
 from tests.support.needs import CHECKOUT
@@ -108,6 +111,29 @@ def test_a_joker_is_never_sure_of_its_value():
 )
 def test_a_poor_photo_says_what_to_do(spoil, code):
     assert code in warnings(read(spoil(scene_of(PILE).pixels)))
+
+
+def test_a_card_that_the_finder_missed_is_found_in_its_gap():
+    scene = scene_of(PILE, layout="scan")
+    chances = np.eye(len(CLASSES))[[CLASSES.index(code) for code in scene.cards]]
+    seen = np.arange(len(PILE)) != 1
+
+    def name(corners):
+        return chances[overlaps(corners, scene.boxes).argmax(axis=1)]
+
+    verdict = judge(Boxes(scene.boxes[seen], np.full(seen.sum(), 0.9)), name)
+    assert len(verdict.corners) == len(PILE)
+    assert [CLASSES[row.argmax()] for row in verdict.chances[~verdict.plain]] == [scene.cards[1]]
+
+
+def test_a_card_that_was_cut_in_two_is_joined():
+    halves = np.array([corners_of(x, 80, 50, 155, 0) for x in (25, 75)])
+    lightning = np.eye(len(CLASSES))[CLASSES.index("12-ssangpi")]
+    verdict = judge(
+        Boxes(halves, np.array([0.8, 0.7])), lambda corners: np.tile(lightning, (len(corners), 1))
+    )
+    assert verdict.plain.tolist() == [True]
+    assert overlaps(verdict.corners, corners_of(50, 80, 100, 155, 0)[None])[0, 0] > 0.95
 
 
 def test_a_missing_model_is_a_coded_error(tmp_path):
