@@ -21,8 +21,13 @@ def printable(text: str) -> str:
     return "\n".join(map(terminal.printable, text.split("\n")))
 
 
+def say(args: argparse.Namespace, template: str, **values: object) -> None:
+    """Print one line in the terminal's language."""
+    print(terminal.printable(args.translate(template).format(**values)), flush=True)
+
+
 def print_json(value: Any) -> None:
-    print(printable(json.dumps(value, ensure_ascii=False)), flush=True)
+    print(terminal.printable(json.dumps(value, ensure_ascii=False)), flush=True)
 
 
 def print_problems(refusal: Refusal, translate: Translate) -> None:

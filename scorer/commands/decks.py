@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scorer import limits
-from scorer.commands import add_data_option, data_folder, print_json
+from scorer.commands import add_data_option, data_folder, print_json, say
 from scorer.problems import N_, Problem, Refusal
 from scorer.terminal import printable
 
@@ -59,10 +59,6 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _say(args: argparse.Namespace, template: str, **values: object) -> None:
-    print(printable(args.translate(template).format(**values)))
-
-
 def _list(shelf: "Shelf", args: argparse.Namespace) -> None:
     from scorer.vision.taught.faces import joker_values
 
@@ -71,14 +67,14 @@ def _list(shelf: "Shelf", args: argparse.Namespace) -> None:
         print_json({"decks": [entry.to_json(args.translate) for entry in entries]})
         return
     if not entries:
-        _say(args, N_("No deck has been taught yet. See: scorer teach --help"))
+        say(args, N_("No deck has been taught yet. See: scorer teach --help"))
     for entry in entries:
         if entry.problems:
             print(
                 printable(" ".join([entry.name, *(each.message(args.translate) for each in entry.problems)]))
             )
         elif entry.jokers:
-            _say(args, N_("{name} (jokers: {values})"), name=entry.name, values=joker_values(entry.jokers))
+            say(args, N_("{name} (jokers: {values})"), name=entry.name, values=joker_values(entry.jokers))
         else:
             print(printable(entry.name))
 
@@ -86,13 +82,13 @@ def _list(shelf: "Shelf", args: argparse.Namespace) -> None:
 def _rename(shelf: "Shelf", args: argparse.Namespace) -> None:
     from scorer.game_decks import rename_deck
 
-    _say(args, N_("The deck is now named “{name}”."), name=rename_deck(args.data, args.name, args.new_name))
+    say(args, N_("The deck is now named “{name}”."), name=rename_deck(args.data, args.name, args.new_name))
 
 
 def _delete(shelf: "Shelf", args: argparse.Namespace) -> None:
     from scorer.game_decks import delete_deck
 
-    _say(args, N_("Deleted the deck “{name}”."), name=delete_deck(args.data, args.name))
+    say(args, N_("Deleted the deck “{name}”."), name=delete_deck(args.data, args.name))
 
 
 def _export(shelf: "Shelf", args: argparse.Namespace) -> None:
@@ -111,4 +107,4 @@ def _import(shelf: "Shelf", args: argparse.Namespace) -> None:
     with sys.stdin.buffer if args.file == "-" else Path(args.file).open("rb") as file:
         data = file.read(limits.DECK_BYTES + 1)
     data_folder(args.data)
-    _say(args, N_("Imported the deck “{name}”."), name=shelf.take_in(data, args.name).name)
+    say(args, N_("Imported the deck “{name}”."), name=shelf.take_in(data, args.name).name)

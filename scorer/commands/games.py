@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scorer import limits
-from scorer.commands import add_data_option, data_folder, print_json, printable
+from scorer.commands import add_data_option, data_folder, print_json, say
 from scorer.problems import N_, Problem, Refusal
+from scorer.terminal import printable
 
 if TYPE_CHECKING:
     from scorer.ledger import Game, Ledger
@@ -53,12 +54,12 @@ def run(args: argparse.Namespace) -> int:
         nothing = Problem("no-games", _NO_GAMES, {"folder": args.data})
         if args.export or args.backup:
             raise Refusal(nothing)
-        _say(nothing.template, args, folder=args.data)
+        _say_unless_json(args, nothing.template, folder=args.data)
     elif args.export:
         _export(ledger, args.export[0], Path(args.export[1]), args)
     elif args.backup:
         ledger.database.back_up(_unused(args.backup))
-        _say(_WRITTEN, args, file=args.backup)
+        _say_unless_json(args, _WRITTEN, file=args.backup)
     else:
         _list(ledger, args)
     return 0
@@ -69,7 +70,7 @@ def _list(ledger: "Ledger", args: argparse.Namespace) -> None:
     for listing in listings:
         _print_game(ledger.game(listing.id), args)
     if not listings:
-        _say(_NO_GAMES, args, folder=args.data)
+        _say_unless_json(args, _NO_GAMES, folder=args.data)
 
 
 def _import(ledger: "Ledger", path: Path) -> "Game":
@@ -95,7 +96,7 @@ def _export(ledger: "Ledger", link: str, path: Path, args: argparse.Namespace) -
     else:
         content = write_archive(game, ledger.history(game.id, until=game.version))
     _unused(path).write_bytes(content)
-    _say(_WRITTEN, args, file=path)
+    _say_unless_json(args, _WRITTEN, file=path)
 
 
 def _unused(path: Path) -> Path:
@@ -107,9 +108,9 @@ def _unused(path: Path) -> Path:
     return path
 
 
-def _say(template: str, args: argparse.Namespace, **values: object) -> None:
+def _say_unless_json(args: argparse.Namespace, template: str, **values: object) -> None:
     if not args.json:
-        print(printable(args.translate(template).format(**values)))
+        say(args, template, **values)
 
 
 def _print_game(game: "Game", args: argparse.Namespace) -> None:

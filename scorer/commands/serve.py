@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from scorer.commands import add_data_option, data_folder, print_problems
+from scorer.commands import add_data_option, data_folder, print_problems, say
 from scorer.problems import N_, Problem, Refusal
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
                 time.sleep(0.5)  # on Windows, Ctrl-C cannot interrupt a join
     finally:
         server.stop()
-    print(args.translate(N_("Stopped.")))
+    say(args, N_("Stopped."))
     return 0
 
 
@@ -113,25 +113,22 @@ def _announce(args: argparse.Namespace, port: int, folder: Path) -> None:
 
     from scorer.network import authority, reachable_hosts
 
-    def say(template: str, **values: object) -> None:
-        print(args.translate(template).format(**values), flush=True)
-
     here = {"0.0.0.0": "localhost", "::": "localhost"}.get(args.host, args.host)
     scheme = "https" if args.cert and args.name else "http"
     hosts = [*(name for name in args.name if "*" not in name), *reachable_hosts(args.host)]
     urls = [] if args.behind_proxy else [f"{scheme}://{authority(host, port)}" for host in hosts]
     if urls:
         segno.make_qr(urls[0]).terminal(compact=True, border=2)
-        say(N_("On a phone on the same network, scan the code or open {url}"), url=urls[0])
+        say(args, N_("On a phone on the same network, scan the code or open {url}"), url=urls[0])
         for url in urls[1:]:
-            say(N_("  or {url}"), url=url)
+            say(args, N_("  or {url}"), url=url)
     elif not args.behind_proxy:
-        say(N_("Phones cannot reach this server. Join a Wi-Fi network, and start it without --host."))
-    say(N_("On this computer, open {url}"), url=f"http://{authority(here, port)}")
+        say(args, N_("Phones cannot reach this server. Join a Wi-Fi network, and start it without --host."))
+    say(args, N_("On this computer, open {url}"), url=f"http://{authority(here, port)}")
     if not args.http and not args.behind_proxy:
         secure = f"https://{authority(hosts[0] if hosts else here, port)}"
-        say(N_("The live camera needs {url}"), url=secure)
-    say(N_("Games are kept in {folder}"), folder=folder)
+        say(args, N_("The live camera needs {url}"), url=secure)
+    say(args, N_("Games are kept in {folder}"), folder=folder)
     if args.keep_corrections:
-        say(N_("Checked photos are kept in {folder}"), folder=folder / "corrections")
-    say(N_("Press Ctrl-C to stop."))
+        say(args, N_("Checked photos are kept in {folder}"), folder=folder / "corrections")
+    say(args, N_("Press Ctrl-C to stop."))

@@ -7,7 +7,7 @@ import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scorer.commands import add_data_option, data_folder, print_json
+from scorer.commands import add_data_option, data_folder, print_json, say
 from scorer.problems import N_, Problem, Refusal
 from scorer.terminal import printable
 
@@ -149,8 +149,8 @@ def _report(deck: "DeckFile", args: argparse.Namespace) -> None:
     if args.json:
         print_json({"name": deck.name, "cards": len(deck.faces), "jokers": jokers})
         return
-    print(printable(args.translate(_LEARNT).format(name=deck.name, count=len(deck.faces))))
+    say(args, _LEARNT, name=deck.name, count=len(deck.faces))
     if values := joker_values(jokers):
-        print(args.translate(_JOKERS).format(values=values))
+        say(args, _JOKERS, values=values)
     if "?" in values:
-        print(args.translate(_UNVALUED))
+        say(args, _UNVALUED)

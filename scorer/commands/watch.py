@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from scorer.card_names import KIND_TITLES
 from scorer.cards import KINDS, kind_of, sort_cards
-from scorer.commands import print_json, printable
+from scorer.commands import print_json
 from scorer.commands._deck_option import add_deck_option, chosen_deck
 from scorer.problems import N_, Translate
+from scorer.terminal import printable
 
 if TYPE_CHECKING:
     from scorer.rules import HouseRules
@@ -58,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
                 if args.json:
                     print_json(report)
                 else:
-                    print(printable(_listing(report, args.translate)), flush=True)
+                    print(*map(printable, _listing(report, args.translate)), sep="\n", flush=True)
             before = report["pile"]
     return 0
 
@@ -81,7 +82,7 @@ def _report(
     }
 
 
-def _listing(report: dict[str, Any], translate: Translate) -> str:
+def _listing(report: dict[str, Any], translate: Translate) -> list[str]:
     minutes, seconds = divmod(int(report["seconds"]), 60)
     heading = translate(N_("{time}  cards: {count}, points: {points}"))
     lines = [
@@ -100,4 +101,4 @@ def _listing(report: dict[str, Any], translate: Translate) -> str:
             if report[key]
         ]
     warnings = dict.fromkeys(f"  ! {warning['message']}" for warning in report["warnings"])
-    return "\n".join([*lines, *warnings])
+    return [*lines, *warnings]

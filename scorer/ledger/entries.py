@@ -1,6 +1,5 @@
 """What a table can tell the ledger: how the game is set up, and each kind of entry."""
 
-import unicodedata
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
@@ -11,8 +10,8 @@ from scorer.problems import N_
 from scorer.rules import PRESETS, HouseRules
 from scorer.rules.fields import BadValue, Checked, Name, Record, choice, whole
 from scorer.rules.house import DEFAULT_PRESET
-from scorer.rules.round import MAX_CHIPS_PER_POINT
-from scorer.terminal import UNPRINTABLE
+from scorer.rules.round import MAX_CHIPS_PER_POINT, MODES
+from scorer.typed_text import tidy_line
 
 MOST_SEATED = 6
 MOST_PEOPLE = 12  # with those who have left; settling up tries every subset of them
@@ -25,10 +24,8 @@ _NOT_A_NOTE = N_("{field} must be one line of at most {most} characters, not {va
 
 
 def _read_note(value: Any) -> str:
-    if isinstance(value, str) and len(value) <= NOTE_LENGTH * 5:  # composing a long text is slow
-        note = unicodedata.normalize("NFC", " ".join(value.split()))
-        if len(note) <= NOTE_LENGTH and not UNPRINTABLE.search(note):
-            return note
+    if isinstance(value, str) and (note := tidy_line(value, NOTE_LENGTH)) is not None:
+        return note
     raise BadValue("bad-value", _NOT_A_NOTE, most=NOTE_LENGTH)
 
 
@@ -56,7 +53,7 @@ class Setup(Terms):
     """A new game. Only `players` is needed. `rules` may also be a preset's name."""
 
     players: tuple[Name, ...] = Field(json_schema_extra={"minItems": 2, "maxItems": MOST_SEATED})
-    mode: Annotated[str, choice("chips", "points")] = "chips"
+    mode: Annotated[str, choice(*MODES)] = "chips"
     buy_in: ChipsOrNone = 0
     dealer: Name | None = None
     deck: Name | None = None

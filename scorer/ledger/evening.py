@@ -18,7 +18,7 @@ from scorer.ledger.entries import (
 )
 from scorer.ledger.records import Booking, Result, Totals
 from scorer.ledger.settling import Transfer
-from scorer.rules.round import MAX_NAGARI
+from scorer.rules.round import nagari_after
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +49,6 @@ class Row:
         if self.booking.undone:
             return None
         return Result(paid=self.paid, logged=self.change() if self.logged else {}, carry=self.carry)
-
-
-def nagari_after(nagari: int, entry: PlayedRound) -> int:
-    return {"nagari": min(nagari + 1, MAX_NAGARI), "void": nagari}.get(entry.round["ending"], 0)
 
 
 class Evening:
@@ -140,7 +136,7 @@ class Evening:
             logged = booking.scoring.totals[winner]
             self.totals[winner] += logged
         paid, carry = tuple(self._pay(booking)), rules.carry(self.nagari)
-        self.nagari = nagari_after(self.nagari, entry)
+        self.nagari = nagari_after(self.nagari, entry.round["ending"])
         if entry.round["ending"] == "void":
             return Row(booking, self.terms, carry=carry)
         self.rounds += 1

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 from babel.numbers import format_currency, get_currency_precision, is_currency
 
 from scorer.problems import N_
-from scorer.rules.fields import BadValue, Checked, name_key
+from scorer.rules.fields import BadValue, Checked
 from scorer.terminal import UNPRINTABLE
+from scorer.typed_text import folded
 
 CURRENCY_LENGTH = 12
 
@@ -23,7 +24,7 @@ _NOT_A_CURRENCY = N_("{field} must be a code such as KRW, or a word of at most {
 def _read_value(value: Any) -> str:
     text = f"{Decimal(repr(value)):f}" if type(value) in (int, float) else value
     if isinstance(text, str) and len(text) < 40:
-        text = name_key(text).strip()
+        text = folded(text).strip()
         if _PLAIN_DECIMAL.fullmatch(number := text.replace(",", ".")) and not _AMBIGUOUS.fullmatch(text):
             return f"{Decimal(number).normalize():f}"
     raise BadValue("bad-value", _NOT_A_VALUE)
@@ -36,7 +37,7 @@ def _read_currency(value: Any) -> str:
         or UNPRINTABLE.search(value.strip())
     ):
         raise BadValue("bad-value", _NOT_A_CURRENCY, most=CURRENCY_LENGTH)
-    code = name_key(value).strip().upper()
+    code = folded(value).strip().upper()
     return code if is_currency(code) else value.strip()
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from scorer.ledger.entries import Dokbak, PlayedRound
-from scorer.ledger.evening import nagari_after
 from scorer.ledger.records import Booking, Pricing, Scoring
 from scorer.ledger.settling import Transfer
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules import Payout, score_round
 from scorer.rules.fields import keyword
+from scorer.rules.round import nagari_after
 
 SUPPLIED_BY_GAME = ("rules", "mode", "chips_per_point", "nagari")
 
@@ -69,7 +69,7 @@ def outdated(bookings: Sequence[Booking]) -> Iterator[tuple[Booking, int, str | 
             dokbak = agreed[booking.number]
         if not booking.scoring or (booking.scoring.nagari, booking.scoring.dokbak) != (nagari, dokbak):
             yield booking, nagari, dokbak
-        nagari = nagari_after(nagari, booking.entry)
+        nagari = nagari_after(nagari, booking.entry.round["ending"])
 
 
 def reworked(bookings: Sequence[Booking], mode: str, changed: int) -> tuple[Booking, ...]:

@@ -7,9 +7,9 @@ from scorer.ledger.entries import MOST_SEATED, NewTerms, Setup, Terms
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules.fields import Reading, keyword, name_key
 from scorer.rules.presets import read_rules
+from scorer.rules.round_checks import SAME_NAME
 
 _PEOPLE_COUNT = N_("A game has two to six people, not {count}.")
-_SAME_NAME = N_("Two players are called {name}. Give each a name of their own.")
 _UNKNOWN_DEALER = N_("The dealer, {name}, is not among the players: {players}.")
 _NO_TARGET = N_("Say after how many rounds, or at what total, the game ends (ends_at).")
 _UNUSED_TARGET = N_("ends_at is only for a game that ends after some rounds or at a total. Set ends too.")
@@ -70,7 +70,7 @@ def _seat_problems(setup: Setup) -> Iterator[Problem]:
     keys = [name_key(name) for name in setup.players]
     for seat, name in enumerate(setup.players):
         if keys[seat] in keys[:seat]:
-            yield Problem("duplicate-player", _SAME_NAME, {"name": name})
+            yield Problem("duplicate-player", SAME_NAME, {"name": name})
     if setup.dealer and name_key(setup.dealer) not in keys:
         values = {"name": setup.dealer, "players": ", ".join(setup.players)}
         yield Problem("unknown-player", _UNKNOWN_DEALER, values)
