@@ -12,27 +12,22 @@ from typing import Any
 
 from platformdirs import user_data_path
 
-from scorer import terminal
 from scorer.problems import N_, Problem, Refusal, Translate
-
-
-def printable(text: str) -> str:
-    """`text` made safe for a terminal, line by line."""
-    return "\n".join(map(terminal.printable, text.split("\n")))
+from scorer.terminal import printable
 
 
 def say(args: argparse.Namespace, template: str, **values: object) -> None:
     """Print one line in the terminal's language."""
-    print(terminal.printable(args.translate(template).format(**values)), flush=True)
+    print(printable(args.translate(template).format(**values)), flush=True)
 
 
 def print_json(value: Any) -> None:
-    print(terminal.printable(json.dumps(value, ensure_ascii=False)), flush=True)
+    print(printable(json.dumps(value, ensure_ascii=False)), flush=True)
 
 
 def print_problems(refusal: Refusal, translate: Translate) -> None:
     for problem in refusal.problems:
-        print(terminal.printable(f"{problem.code}: {problem.message(translate)}"), file=sys.stderr)
+        print(printable(f"{problem.code}: {problem.message(translate)}"), file=sys.stderr)
 
 
 def add_data_option(parser: argparse.ArgumentParser) -> None:
@@ -57,3 +52,13 @@ def data_folder(path: Path) -> Path:
         values = {"folder": path, "reason": error.strerror}
         raise Refusal(Problem("data-folder-unwritable", template, values)) from error
     return path.resolve()
+
+
+def new_file(path: Path, private: bool = False) -> Path:
+    """Claim a new file, so that no other is ever written over."""
+    try:
+        path.touch(mode=0o600 if private else 0o666, exist_ok=False)
+    except FileExistsError:
+        template = N_("{file} already exists, and was left as it is. Name another file.")
+        raise Refusal(Problem("file-exists", template, {"file": path})) from None
+    return path

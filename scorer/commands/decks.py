@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scorer import limits
-from scorer.commands import add_data_option, data_folder, print_json, say
-from scorer.problems import N_, Problem, Refusal
+from scorer.commands import add_data_option, data_folder, new_file, print_json, say
+from scorer.problems import N_
 from scorer.terminal import printable
 
 if TYPE_CHECKING:
@@ -19,8 +19,6 @@ _EXAMPLES = """examples:
   scorer decks export "Cat deck" cats.json
   scorer decks import cats.json --name spare
   scorer decks delete spare"""
-
-_EXISTS = N_("{file} exists already, and was left as it is. Name another file.")
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
@@ -95,12 +93,8 @@ def _export(shelf: "Shelf", args: argparse.Namespace) -> None:
     data = shelf.load(args.name).to_bytes()
     if args.file == "-":
         sys.stdout.buffer.write(data)
-        return
-    try:
-        with Path(args.file).open("xb") as file:
-            file.write(data)
-    except FileExistsError:
-        raise Refusal(Problem("file-exists", _EXISTS, {"file": args.file})) from None
+    else:
+        new_file(Path(args.file)).write_bytes(data)
 
 
 def _import(shelf: "Shelf", args: argparse.Namespace) -> None:

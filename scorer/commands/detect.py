@@ -5,9 +5,10 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scorer.commands import print_json, printable
+from scorer.commands import print_json
 from scorer.commands._deck_option import add_deck_option, chosen_deck
 from scorer.problems import N_, Refusal, Translate
+from scorer.terminal import printable
 
 if TYPE_CHECKING:
     from scorer.vision.detections import Detection
@@ -52,13 +53,13 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             print_json(detection.to_json(args.translate))
         else:
-            print(printable(_listing(detection, args.translate)))
+            print(*map(printable, _listing(detection, args.translate)), sep="\n")
         if args.save:
             _save_marked(photo, detection, args.save)
     return status
 
 
-def _listing(detection: "Detection", translate: Translate) -> str:
+def _listing(detection: "Detection", translate: Translate) -> list[str]:
     lines = [
         translate(N_("{photo}: cards read: {count}")).format(
             photo=detection.photo, count=len(detection.cards)
@@ -70,7 +71,7 @@ def _listing(detection: "Detection", translate: Translate) -> str:
             others = ", ".join(other.card for other in card.alternatives[:2])
             line += "  " + translate(N_("unsure; it may be {cards}")).format(cards=others)
         lines.append(line)
-    return "\n".join([*lines, *(f"  ! {warning.message(translate)}" for warning in detection.warnings)])
+    return [*lines, *(f"  ! {warning.message(translate)}" for warning in detection.warnings)]
 
 
 def _save_marked(photo: "Photo", detection: "Detection", folder: Path) -> None:

@@ -4,8 +4,9 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from scorer.commands import print_json, printable
+from scorer.commands import print_json
 from scorer.commands._deck_option import add_deck_option, chosen_deck
+from scorer.terminal import printable
 
 _ROW = "{:<22}{:>9}{:>14}{:>8}{:>9}{:>8}{:>15}"
 _EXAMPLES = """examples:

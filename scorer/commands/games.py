@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scorer import limits
-from scorer.commands import add_data_option, data_folder, print_json, say
+from scorer.commands import add_data_option, data_folder, new_file, print_json, say
 from scorer.problems import N_, Problem, Refusal
 from scorer.terminal import printable
 
@@ -21,7 +21,6 @@ EXAMPLES = """examples:
   scorer games --backup copy.sqlite3               all games, even while they are being played"""
 
 _NO_GAMES = N_("There are no games in {folder} yet.")
-_EXISTS = N_("{file} already exists, and was left as it is. Name another file.")
 _FORMAT = N_("The name of an export ends in .csv or .json, unlike {file}.")
 _WRITTEN = N_("Wrote {file}")
 _ROUNDS = N_("rounds: {count}")
@@ -58,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     elif args.export:
         _export(ledger, args.export[0], Path(args.export[1]), args)
     elif args.backup:
-        ledger.database.back_up(_unused(args.backup))
+        ledger.database.back_up(new_file(args.backup, private=True))
         _say_unless_json(args, _WRITTEN, file=args.backup)
     else:
         _list(ledger, args)
@@ -95,17 +94,8 @@ def _export(ledger: "Ledger", link: str, path: Path, args: argparse.Namespace) -
         content = game_csv(game, args.translate)
     else:
         content = write_archive(game, ledger.history(game.id, until=game.version))
-    _unused(path).write_bytes(content)
+    new_file(path, private=True).write_bytes(content)
     _say_unless_json(args, _WRITTEN, file=path)
-
-
-def _unused(path: Path) -> Path:
-    """Claim a new file, so that no other is ever written over."""
-    try:
-        path.touch(mode=0o600, exist_ok=False)
-    except FileExistsError:
-        raise Refusal(Problem("file-exists", _EXISTS, {"file": path})) from None
-    return path
 
 
 def _say_unless_json(args: argparse.Namespace, template: str, **values: object) -> None:

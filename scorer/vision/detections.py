@@ -1,6 +1,5 @@
 """What a photo was read as. Nothing outside `vision` needs more than these records."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,17 +34,6 @@ class FoundCard:
                 {"card": other.card, "confidence": round(other.confidence, 4)} for other in self.alternatives
             ],
         }
-
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> "FoundCard":
-        """Rebuild a card from JSON that has already been validated."""
-        return cls(
-            data["card"],
-            data["confidence"],
-            data["sure"],
-            tuple((x, y) for x, y in data["corners"]),
-            tuple(Alternative(other["card"], other["confidence"]) for other in data["alternatives"]),
-        )
 
 
 @dataclass(frozen=True)
