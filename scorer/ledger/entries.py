@@ -8,7 +8,7 @@ from scorer.ledger.money import ChipValue, Currency
 from scorer.limits import NOTE_LENGTH
 from scorer.problems import N_
 from scorer.rules import PRESETS, HouseRules
-from scorer.rules.fields import BadValue, Checked, Name, Record, choice, whole
+from scorer.rules.fields import BadValue, Checked, Name, Record, Switch, choice, whole
 from scorer.rules.house import DEFAULT_PRESET
 from scorer.rules.round import MAX_CHIPS_PER_POINT, MODES
 from scorer.typed_text import tidy_line
@@ -60,10 +60,11 @@ class Setup(Terms):
 
 
 class PlayedRound(Record):
-    """A round. The game supplies its rules, mode, stake and carry."""
+    """A round. The game supplies its rules, mode, stake and carry. `unsure` marks a payout in doubt."""
 
     kind: Literal["round"]
     round: dict[str, Any]
+    unsure: Switch = False
 
 
 class Opening(Record):

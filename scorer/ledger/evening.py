@@ -38,6 +38,11 @@ class Row:
         entry = self.booking.entry
         return entry.round.get("winner") if isinstance(entry, PlayedRound) else None
 
+    @property
+    def unsure(self) -> bool:
+        entry = self.booking.entry
+        return isinstance(entry, PlayedRound) and entry.unsure and not self.booking.undone
+
     def change(self) -> Totals:
         change = {self.winner: self.logged} if self.winner and self.logged else {}
         for transfer in self.paid:

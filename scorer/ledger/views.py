@@ -68,6 +68,7 @@ def row_json(row: Row, translate: Translate) -> Json:
             "number": row.round_number,
             "ending": booking.entry.round["ending"],
             "winner": row.winner,
+            "unsure": row.unsure,
             "hand_points": scoring.hand_points,
             "score": scoring.score,
             "nagari": scoring.nagari,

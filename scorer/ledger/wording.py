@@ -35,6 +35,7 @@ BAK_NAMES = {
     "dokbak": N_("Dokbak"),
 }
 ACTIONS = {"add": N_("Added"), "correct": N_("Corrected"), "undo": N_("Undone"), "redo": N_("Restored")}
+SAVED_UNSURE = N_("Saved before the payout was sure.")
 
 _ROUNDS = {
     "stop": N_("{winner} won"),
@@ -108,6 +109,8 @@ def row_notes(row: Row, _: Translate = N_, with_carry: bool = True) -> list[str]
         notes += terms_changed(row.terms, entry, _)
     if row.booking.undone:
         return notes
+    if row.unsure:
+        notes.append(_(SAVED_UNSURE))
     if with_carry and row.winner and row.carry > 1:
         notes.append(_(_CARRY).format(carry=row.carry))
     if scoring and scoring.dokbak:
@@ -115,6 +118,16 @@ def row_notes(row: Row, _: Translate = N_, with_carry: bool = True) -> list[str]
     if entry.kind == "dokbak" and row.lapsed:
         notes.append(_("This no longer applies, because its round has changed."))
     return notes + stopped_short(row, _)
+
+
+def unsure_rounds_text(game: Game, _: Translate = N_) -> str | None:
+    """For wherever the totals are shown, while they rest on a payout that is in doubt."""
+    numbers = ", ".join(str(row.round_number) for row in game.evening.rows if row.unsure)
+    return (
+        _("The totals include rounds that are not sure: {numbers}.").format(numbers=numbers)
+        if numbers
+        else None
+    )
 
 
 def stopped_short(row: Row, _: Translate = N_) -> list[str]:
@@ -202,6 +215,8 @@ def settlement_text(game: Game, language: str, _: Translate = N_) -> str:
     day = game.started.astimezone().date().isoformat()
     lines = [_("Go-Stop, {day}. Rounds played: {count}").format(day=day, count=evening.rounds), ""]
     lines += [f"{name} {signed(evening.totals[name])}" for name in evening.ranking()]
+    if doubt := unsure_rounds_text(game, _):
+        lines += ["", doubt]
     if game.setup.mode == "chips":
         lines += ["", _("To settle up") if game.transfers else _("Everyone is even. Nobody pays.")]
     for transfer in game.transfers:

@@ -23,7 +23,7 @@ class OneGame:
     def table(self, link):
         return self.now
 
-    def save(self, link, round, key):
+    def save(self, link, round, key, unsure):
         if self.refusal:
             raise self.refusal
         self.saved.append(round)

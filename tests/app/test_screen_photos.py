@@ -52,6 +52,12 @@ def test_a_photo_warning_marks_the_payout_in_either_language(screen):
     assert screen.due == ["7"]
 
 
+def test_teaching_an_unfamiliar_deck_is_offered_before_its_cards_are_asked_about(screen):
+    unfamiliar = Problem("unfamiliar-deck", "Many cards look unfamiliar.")
+    screen.photograph(0, {"2-yul": 0.6, "2-pi": 0.39}, *SEVEN_IN_YUL[1:], warnings=[unfamiliar])
+    assert screen.text().index("Teach a deck") < screen.text().index("which card is this?")
+
+
 def test_a_warning_about_a_pile_that_cannot_matter_is_left_out(screen):
     screen.pick(0, SEVEN_IN_YUL)
     screen.photograph(1, "1-pi", warnings=[BLURRED])

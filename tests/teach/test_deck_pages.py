@@ -82,6 +82,7 @@ def test_an_unfamiliar_deck_is_taught_from_its_round_and_becomes_its_deck(client
     screen.photograph(0, *SEVEN_IN_YUL, warnings=[Problem("unfamiliar-deck", "Many cards look unfamiliar.")])
     round, [link] = screen.url, re.findall(r'href="(/decks/teach[^"]*)"', screen.html())
     assert f'action="{link}"' in client.get(link).text
+    assert f'href="{round}"' in client.get(link).text
     url = client.post(link, data=upload(in_rows(ours))).location
     assert f'href="{round}"' in client.post(url, data={"name": "Ours"}, follow_redirects=True).text
     assert '<option value="Ours" selected>' in client.get(round).text

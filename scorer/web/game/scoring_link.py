@@ -20,7 +20,8 @@ def next_round_url(game: Game) -> str:
 def correction_url(game: Game, number: int) -> str:
     booking = game.row(number).booking
     assert isinstance(booking.entry, PlayedRound)
-    return open_game_round(_unsaved(game, f"edit:{number}:{booking.version}"), booking.entry.round)
+    link = _unsaved(game, f"edit:{number}:{booking.version}")
+    return open_game_round(link, booking.entry.round, booking.entry.unsure)
 
 
 def _unsaved(game: Game, slot: str) -> GameLink:
@@ -50,11 +51,12 @@ class LedgerGames:
             deck=game.deck,
         )
 
-    def save(self, link: GameLink, round: dict[str, Any], key: str) -> str:
+    def save(self, link: GameLink, round: dict[str, Any], key: str, unsure: bool) -> str:
+        entry = {**round_entry(round), "unsure": unsure}
         if corrected := _corrected(link):
-            ledger().correct(link.game, corrected[0], round_entry(round), seen=corrected[1], key=key)
+            ledger().correct(link.game, corrected[0], entry, seen=corrected[1], key=key)
         else:
-            ledger().add(link.game, round_entry(round), key)
+            ledger().add(link.game, entry, key)
         return game_url(link.game)
 
 

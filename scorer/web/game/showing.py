@@ -18,7 +18,14 @@ from scorer.problems import Refusal
 from scorer.web.game import game_url, ledger
 from scorer.web.game.opened import opened_ids
 
-_WORDED = (wording.entry_text, wording.row_title, wording.row_notes, wording.result_text, wording.ending_text)
+_WORDED = (
+    wording.entry_text,
+    wording.row_title,
+    wording.row_notes,
+    wording.result_text,
+    wording.ending_text,
+    wording.unsure_rounds_text,
+)
 
 
 def install(app: Flask) -> None:

@@ -10,7 +10,7 @@ from scorer.ledger import Game
 from scorer.ledger.entries import KINDS
 from scorer.ledger.evening import Row
 from scorer.ledger.rounds import may_pay_dokbak
-from scorer.ledger.wording import stopped_short
+from scorer.ledger.wording import SAVED_UNSURE, stopped_short
 from scorer.problems import Refusal
 from scorer.web.errors import status_of
 from scorer.web.game import forms, game_url, ledger, taught_deck
@@ -110,7 +110,7 @@ def _entry_page(game: Game, number: int, errors: list[str] | None = None) -> str
 def _receipt(row: Row) -> ReceiptView:
     """What is shared says, as the page does, where the game paid otherwise than the round alone would."""
     assert row.booking.scoring
-    view = receipt_view(row.booking.scoring.itemised())
+    view = receipt_view(row.booking.scoring.itemised(), [gettext(SAVED_UNSURE)] if row.unsure else [])
     notes = [gettext("Undone")] if row.booking.undone else stopped_short(row, gettext)
     if not notes:
         return view

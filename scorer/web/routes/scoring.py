@@ -117,6 +117,6 @@ def save(draft_id: str) -> Response:
             abort(404)
         if not (verdict.round and verdict.payout and request.form.get("seen") == verdict.fingerprint):
             raise Refusal(_CHANGED)
-        draft.saved_url = games().save(draft.game, verdict.round.to_json(), draft_id)
+        draft.saved_url = games().save(draft.game, verdict.round.to_json(), draft_id, verdict.unsure)
     keep_checked_photos(sitting)
     return redirect(draft.saved_url, 303)

@@ -59,6 +59,9 @@ def checks_of(sitting: Sitting, round: Round | None) -> tuple[list[Check], int]:
 def warnings_of(sitting: Sitting, seat: int) -> Iterator[Check]:
     """Those that nobody has looked into yet."""
     pile, name = sitting.draft.seats[seat].pile, sitting.names[seat]
+    if pile.unchecked and "unchecked" not in pile.accepted:
+        text = gettext("{name}: this round was saved before it was sure. Is this pile right?")
+        yield Check("warning", seat, "unchecked", text.format(name=name))
     for shot in pile.shots:
         for number, warning in enumerate(shot.warnings):
             if (key := shot.warning_key(number)) not in pile.accepted:

@@ -69,6 +69,7 @@ class Pile(BaseModel):
     answers: dict[str, bool | int] = {}
     pi_or_more: bool = False  # the answer about pi is a lower bound
     accepted: list[str] = []  # keys of the warnings that a person has looked into
+    unchecked: bool = False  # it is from a round that a game took while its payout was in doubt
     readings: dict[str, str] = {}  # of the cup and the bridge
 
     @property

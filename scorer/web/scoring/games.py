@@ -32,7 +32,7 @@ class Games(Protocol):
     def table(self, link: GameLink) -> Table:
         """Asked on every request, so that a changed rule or carry shows at once."""
 
-    def save(self, link: GameLink, round: dict[str, Any], key: str) -> str:
+    def save(self, link: GameLink, round: dict[str, Any], key: str, unsure: bool) -> str:
         """Store the round, once for each key, and give the URL to go on to. May raise a Refusal."""
 
 
@@ -45,11 +45,13 @@ def games() -> Games:
     return connected
 
 
-def open_game_round(link: GameLink, round: Mapping[str, Any] | None = None) -> str:
+def open_game_round(link: GameLink, round: Mapping[str, Any] | None = None, unsure: bool = False) -> str:
     """The URL of the one draft that every phone shares for this slot. `round` is a stored one to correct."""
     table = games().table(link)
     if round:
         draft = _reopened(round, parse_rules(table.rules))
+        for seat in draft.seats:
+            seat.pile.unchecked = unsure and bool(seat.pile.tapped or seat.pile.counts)
     else:
         draft = Draft(
             seats=[Seat(name=name, playing=name in table.playing) for name in table.people], winner=None

@@ -29,6 +29,10 @@ class Verdict:
     harmless_doubts: int = 0
 
     @property
+    def unsure(self) -> bool:
+        return bool(self.checks or (self.payout and self.payout.warnings))
+
+    @property
     def fingerprint(self) -> str:
         """Lets a save prove that it is of the round that the person saw."""
         return fingerprint(self.round and self.round.to_json(), len(self.checks))
