@@ -124,7 +124,7 @@ def unsure_rounds_text(game: Game, _: Translate = N_) -> str | None:
     """For wherever the totals are shown, while they rest on a payout that is in doubt."""
     numbers = ", ".join(str(row.round_number) for row in game.evening.rows if row.unsure)
     return (
-        _("The totals include rounds that are not sure: {numbers}.").format(numbers=numbers)
+        _("The totals include the unsure payout of round {numbers}.").format(numbers=numbers)
         if numbers
         else None
     )

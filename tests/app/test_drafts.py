@@ -25,6 +25,15 @@ def test_a_draft_outlasts_the_server(app, screen):
     assert Screen(create_app(app.config["DATA_DIR"]).test_client(), url=screen.url).due == ["7"]
 
 
+def test_rules_chosen_in_the_sample_are_those_of_the_first_real_round(client, reader):
+    reader.will_read("1-gwang")
+    sample = Screen(client, url=client.post("/round/sample").location)
+    sample.set(go_0="1")
+    assert "Back to your last round" not in client.get("/").text
+    sample.set("/rules", preset="korean")
+    assert "Korean table" in Screen(client).text()
+
+
 def test_a_draft_of_version_1_opens(app, screen):
     shutil.copy(SAMPLE, file_of(app, screen))
     assert screen.dock == "Not sure yet 영수 pays 순자 5,600?"

@@ -7,7 +7,7 @@ import pytest
 from tests.app.rounds import SEVEN_IN_YUL, Screen, ScriptedReader, words
 from tests.ledger.playing import Table
 
-IN_TOTALS = "The totals include rounds that are not sure: 1."
+IN_TOTALS = "The totals include the unsure payout of round 1."
 SAVED_UNSURE = "Saved before the payout was sure."
 
 

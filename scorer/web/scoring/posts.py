@@ -6,6 +6,7 @@ from collections.abc import Callable
 from flask import after_this_request, redirect, request
 from werkzeug.wrappers import Response
 
+from scorer.rules.house import DEFAULT_PRESET
 from scorer.web.scoring import store
 from scorer.web.scoring.hooks import LAST_ROUND_COOKIE
 from scorer.web.scoring.sitting import Sitting, editing
@@ -31,7 +32,9 @@ def apply_post(draft_id: str, edit: Callable[[Sitting], None]) -> Response:
 
 def remember_round(sitting: Sitting) -> None:
     """Lets the start page lead back to it. A game does that for its own rounds."""
-    if sitting.draft.game or sitting.draft.sample:
+    draft = sitting.draft
+    # A sample counts once house rules were chosen in it, so that the first real round has them.
+    if draft.game or (draft.sample and draft.rules == DEFAULT_PRESET):
         return
 
     @after_this_request
