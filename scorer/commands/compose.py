@@ -16,7 +16,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     add_material_options(parser)
     parser.add_argument("--out", type=Path, default=Path("datasets/generated"), help="default: %(default)s")
     parser.add_argument(
-        "--count", type=positive, default=30, help="scenes of each kind (default: %(default)s)"
+        "--count", type=positive, default=40, help="scenes of each kind (default: %(default)s)"
     )
     parser.set_defaults(run=run)
 

@@ -41,10 +41,14 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
         "--out", type=Path, metavar="DIR", help="where the ONNX files go (default: models in the work folder)"
     )
     add("--only", choices=_STAGES, help="train one of the two models")
-    add("--finder-steps", type=positive, default=20000, metavar="N", help="default: %(default)s")
-    add("--namer-steps", type=positive, default=10000, metavar="N", help="default: %(default)s")
+    add("--finder-steps", type=positive, default=13000, metavar="N", help="default: %(default)s")
+    add("--namer-steps", type=positive, default=9000, metavar="N", help="default: %(default)s")
     add("--threads", type=positive, default=os.cpu_count() or 1, metavar="N", help="default: %(default)s")
-    add(
+    first_weights = parser.add_mutually_exclusive_group()
+    first_weights.add_argument(
+        "--start-from", type=Path, metavar="DIR", help="go on from the ONNX files in this folder"
+    )
+    first_weights.add_argument(
         "--from-scratch", action="store_true", help="do not start the namer from ImageNet weights, a download"
     )
     parser.set_defaults(run=run)
@@ -67,6 +71,7 @@ def run(args: argparse.Namespace) -> int:
         more_decks=args.add_deck,
         pretrained=not args.from_scratch,
         threads=args.threads,
+        start=args.start_from,
     )
     train(recipe, [args.only] if args.only else _STAGES)
     print(f"The models are in {recipe.out}")

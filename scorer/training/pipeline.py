@@ -15,9 +15,10 @@ from scorer.training import networks
 from scorer.training.data import Material, read_deck, read_material
 from scorer.training.examples import Sources, finder_tiles, namer_crops
 from scorer.training.export import export_finder, export_namer
-from scorer.training.loop import Schedule, fit, load_averaged
+from scorer.training.loop import Schedule, as_batch, fit, load_averaged
 from scorer.training.real import cut_faces, oriented_boxes, real_scene
 from scorer.training.scenes.paint import shrunk
+from scorer.training.warm_start import start_from
 from scorer.vision.finder import Finder
 
 _FINDER_RATE, _NAMER_RATE = 3e-3, 1.5e-3
@@ -37,6 +38,12 @@ class Recipe:
     more_decks: Sequence[Path]
     pretrained: bool
     threads: int
+    start: Path | None = None  # a folder of exported models to go on from
+
+    @property
+    def first_finder(self) -> Path:
+        """Orients the real photos' boxes, and makes the mistakes that the namer learns to reject."""
+        return (self.start or self.work) / "finder.onnx"
 
 
 def train(recipe: Recipe, stages: Sequence[str]) -> None:
@@ -61,8 +68,9 @@ def _with_real_photos(recipe: Recipe, material: Material, sources: Sources) -> S
     known = json.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
     labels = {label.path.relative_to(recipe.data).as_posix(): label for label in material.photos}
     if new := [name for name in labels if name not in known]:
-        _train_finder(recipe, sources, max(1, round(recipe.finder_steps * _COMPOSED_ONLY)), recipe.work)
-        finder = Finder(recipe.work / "finder.onnx")
+        if not recipe.start:
+            _train_finder(recipe, sources, max(1, round(recipe.finder_steps * _COMPOSED_ONLY)), recipe.work)
+        finder = Finder(recipe.first_finder)
         known |= {
             name: oriented_boxes(labels[name], finder) for name in tqdm(new, "real photos", disable=None)
         }
@@ -79,21 +87,25 @@ def _with_real_photos(recipe: Recipe, material: Material, sources: Sources) -> S
 def _train_finder(recipe: Recipe, sources: Sources, until: int, out: Path) -> None:
     torch.manual_seed(recipe.seed)
     finder, checkpoint = networks.new_finder(), recipe.work / "finder.pt"
+    tiles = [pixels for pixels, _ in finder_tiles(np.random.default_rng(recipe.seed), sources, 64)]
+    if recipe.start:
+        start_from(finder, recipe.start / "finder.onnx", as_batch(tiles))
     schedule = Schedule(recipe.finder_steps, _FINDER_RATE, recipe.seed)
     fit(finder, partial(networks.finder_loss, finder, sources), schedule, checkpoint, until)
     load_averaged(finder, checkpoint)
-    tiles = finder_tiles(np.random.default_rng(recipe.seed), sources, 32)
-    export_finder(finder, [pixels[None] for pixels, _ in tiles], out / "finder.onnx")
+    export_finder(finder, [pixels[None] for pixels in tiles], out / "finder.onnx")
 
 
 def _train_namer(recipe: Recipe, sources: Sources) -> None:
     torch.manual_seed(recipe.seed)
-    checkpoint, early_finder = recipe.work / "namer.pt", recipe.work / "finder.onnx"
-    if early_finder.exists():
-        sources = replace(sources, finder=Finder(early_finder))
-    namer = networks.Namer(recipe.pretrained and not checkpoint.exists())
+    checkpoint = recipe.work / "namer.pt"
+    if recipe.first_finder.exists():
+        sources = replace(sources, finder=Finder(recipe.first_finder))
+    namer = networks.Namer(recipe.pretrained and not recipe.start and not checkpoint.exists())
+    crops = [pixels for pixels, _ in namer_crops(np.random.default_rng(recipe.seed), sources, 256)]
+    if recipe.start:
+        start_from(namer, recipe.start / "namer.onnx", as_batch(crops))
     schedule = Schedule(recipe.namer_steps, _NAMER_RATE, recipe.seed)
     fit(namer, partial(networks.namer_loss, namer, sources), schedule, checkpoint)
     load_averaged(namer, checkpoint)
-    crops = np.array([pixels for pixels, _ in namer_crops(np.random.default_rng(recipe.seed), sources, 128)])
-    export_namer(namer, np.split(crops, 8), recipe.out / "namer.onnx")
+    export_namer(namer, np.split(np.array(crops), 16), recipe.out / "namer.onnx")

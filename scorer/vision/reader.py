@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from scorer.assets import asset_folder
-from scorer.cards import CODES
+from scorer.cards import CODES, month_of
 from scorer.vision import doubts
 from scorer.vision.boxes import CROP_HEIGHT, CROP_WIDTH, sides, straighten
 from scorer.vision.detections import Detection, FoundCard
@@ -20,7 +20,8 @@ from scorer.vision.judging import judge, with_second_opinion
 from scorer.vision.namer import Namer, Naming
 from scorer.vision.photo import Photo
 
-_PLAIN_AT_ONCE = 0.95
+_PLAIN_AT_ONCE, _FAINT_NAME = 0.95, 0.001
+_MONTHS = np.array([month_of(code) or 0 for code in CODES])
 
 
 class Deck(Protocol):
@@ -105,6 +106,10 @@ def shipped_reader() -> Reader:
 
 
 def _card(chances: np.ndarray, corners: np.ndarray, plain: bool) -> FoundCard:
+    # Among faint chances the namer's order is noise. A player who corrects a card wants its month first.
+    chances = np.where(
+        (chances < _FAINT_NAME) & (_MONTHS != _MONTHS[chances.argmax()]), chances / 20, chances
+    )
     card = found_card(dict(zip(CODES, chances.tolist(), strict=True)), tuple(map(tuple, corners.tolist())))
     return card if plain else doubted(card)
 
