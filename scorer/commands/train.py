@@ -12,6 +12,7 @@ _STAGES = ("finder", "namer")
 _TRAIN_EXTRA = ("torch", "ultralytics", "timm", "onnx", "onnxslim")
 _EXAMPLES = """examples:
   scorer train my-data --hold-out matgo
+  scorer train my-data --start-from models --finder-steps 2000 --namer-steps 2000
   scorer train my-data --only namer --namer-steps 2000 --work runs/short
 
 Run the same command again to go on from the last checkpoint."""

@@ -20,6 +20,7 @@ from scorer.training.real import cut_faces, oriented_boxes, real_scene
 from scorer.training.scenes.paint import shrunk
 from scorer.training.warm_start import start_from
 from scorer.vision.finder import Finder
+from scorer.vision.reader import Reader
 
 _FINDER_RATE, _NAMER_RATE = 3e-3, 1.5e-3
 _COMPOSED_ONLY = 0.1  # the share of the finder's steps before it orients the real photos' boxes
@@ -47,6 +48,8 @@ class Recipe:
 
 
 def train(recipe: Recipe, stages: Sequence[str]) -> None:
+    if recipe.start:
+        Reader(recipe.start)  # refuses a missing or damaged model now, not hours later
     material = read_material(recipe.data, recipe.held_out_deck)
     decks = [*material.decks.values(), *map(read_deck, recipe.more_decks)]
     sources = Sources(

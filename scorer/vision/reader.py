@@ -107,9 +107,8 @@ def shipped_reader() -> Reader:
 
 def _card(chances: np.ndarray, corners: np.ndarray, plain: bool) -> FoundCard:
     # Among faint chances the namer's order is noise. A player who corrects a card wants its month first.
-    chances = np.where(
-        (chances < _FAINT_NAME) & (_MONTHS != _MONTHS[chances.argmax()]), chances / 20, chances
-    )
+    other_month = np.not_equal(_MONTHS, _MONTHS[chances.argmax()])
+    chances = np.where((chances < _FAINT_NAME) & other_month, chances / 20, chances)
     card = found_card(dict(zip(CODES, chances.tolist(), strict=True)), tuple(map(tuple, corners.tolist())))
     return card if plain else doubted(card)
 

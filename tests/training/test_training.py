@@ -13,6 +13,7 @@ from scorer.training.scenes.printing import Printing
 from scorer.training.validation import CONDITIONS, write_validation_sets
 from scorer.vision.boxes import corners_of, rectangle_of, sides
 from scorer.vision.namer import CLASSES
+from scorer.vision.photo import Photo
 from scorer.vision.reader import Reader
 from tests.support.needs import CHECKOUT, need_train_extra
 
@@ -84,6 +85,25 @@ def test_a_tiny_training_exports_models_that_run(data, tmp_path, run_scorer):
     assert naming.chances.shape == (3, len(CLASSES))
     assert naming.chances.sum(axis=1) == pytest.approx(1, abs=1e-4)
     assert reader.sight(scene("spread").pixels).corners.shape[1:] == (4, 2)
+
+
+def test_training_goes_on_from_exported_models(data, tmp_path, run_scorer):
+    need_train_extra()
+    steps = ("--finder-steps", 1, "--namer-steps", 1)
+    done = run_scorer("train", data, "--work", tmp_path, "--start-from", CHECKOUT / "models", *steps)
+    assert done.returncode == 0, done.stderr
+    pile = scene("spread")
+    found = Reader(tmp_path / "models").read(Photo.from_pixels(pile.pixels, "pile"))
+    assert sorted(card.card for card in found.cards) == sorted(pile.cards)
+
+
+@pytest.mark.parametrize("content", [None, b"", b"not a model"])
+def test_a_missing_or_damaged_model_is_named(tmp_path, content):
+    shutil.copy(CHECKOUT / "models" / "finder.onnx", tmp_path)
+    if content is not None:
+        (tmp_path / "namer.onnx").write_bytes(content)
+    with pytest.raises(Refusal, match=r"namer\.onnx is missing or damaged"):
+        Reader(tmp_path)
 
 
 def test_a_resumed_run_equals_an_unbroken_one(tmp_path):
