@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 
 import pytest
@@ -11,6 +12,8 @@ from tests.support.servers import SCORER, LiveServer
 pytest_plugins = ["tests.support.browsers"]
 
 os.environ["LANGUAGE"] = "en"  # commands speak the terminal's language
+# A shell's background job ignores Ctrl-C, and the servers that tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, suppress_health_check=[HealthCheck.too_slow]
