@@ -23,6 +23,7 @@ _FAINT, _CLEAR = 0.12, 0.82
 _DOUBTFUL, _SECOND_ZOOM = (0.25, 0.72), 1.2  # such a score earns another look, upside down and larger
 _WHITE, _MOST_GAIN = 215, 4
 _SAME_BOX = 0.55  # intersection over union
+_VOTER_SIZE, _VOTER_ANGLE = 0.25, 0.15  # a share of each side, and radians
 _MOST_PROPOSALS, _MOST_BOXES = 1500, 120
 
 
@@ -140,7 +141,7 @@ def _agreed(first: Boxes, second: Boxes) -> Boxes:
     alike = overlaps(first.corners, second.corners) > _SAME_BOX
     echoes = np.concatenate([(alike * second.scores).max(axis=1), (alike.T * first.scores).max(axis=1)])
     both = Boxes(both.corners, 0.6 * both.scores + 0.4 * echoes)
-    return _best_of_alike(both[np.argsort(-both.scores)])
+    return _best_of_alike(both[np.argsort(-both.scores, kind="stable")])
 
 
 def _best_of_alike(boxes: Boxes) -> Boxes:
@@ -155,7 +156,8 @@ def _best_of_alike(boxes: Boxes) -> Boxes:
 def _distinct(proposals: np.ndarray) -> Boxes:
     """One box for each cluster of rows (x, y, width, height, score, angle)."""
     proposals = proposals[(proposals[:, 4] > _FAINT) & (proposals[:, 2:4].min(axis=1) > 2)]
-    proposals = proposals[np.argsort(-proposals[:, 4])[:_MOST_PROPOSALS]]
+    # 8-bit scores often tie, and the default sort breaks ties differently on different processors.
+    proposals = proposals[np.argsort(-proposals[:, 4], kind="stable")[:_MOST_PROPOSALS]]
     kept: list[tuple[np.ndarray, float]] = []
     while len(proposals) and len(kept) < _MOST_BOXES:
         x, y, width, height, score, angle = proposals[0]
@@ -163,7 +165,17 @@ def _distinct(proposals: np.ndarray) -> Boxes:
             [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]
         )
         same = (np.abs(offsets) < (0.3 * width, 0.3 * height)).all(axis=1)
-        kept.append((corners_of(x, y, width, height, angle), score))
+        kept.append((_mean_box(proposals[same]), score))
         proposals = proposals[~same]
     corners = np.array([box for box, _ in kept], np.float32).reshape(-1, 4, 2)
     return _best_of_alike(Boxes(corners, np.array([score for _, score in kept], np.float32)))
+
+
+def _mean_box(cluster: np.ndarray) -> np.ndarray:
+    """The first proposal, steadied by those that say nearly the same."""
+    _, _, width, height, _, angle = cluster[0]
+    slack = (_VOTER_SIZE * width, _VOTER_SIZE * height, _VOTER_ANGLE)
+    voters = cluster[(np.abs(cluster[:, [2, 3, 5]] - (width, height, angle)) < slack).all(axis=1)]
+    weights = voters[:, 4] ** 2
+    x, y, width, height, _, angle = weights @ voters / weights.sum()
+    return corners_of(x, y, width, height, angle)

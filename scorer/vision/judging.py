@@ -129,7 +129,7 @@ def _join_pieces(
     corners, whole = cards.corners.copy(), np.ones(len(cards), bool)
     if suspect.any():
         for pair, union, together in zip(pairs[suspect], unions[suspect], name(unions[suspect]), strict=True):
-            firmer, weaker = pair[np.argsort(-cards.scores[pair])]
+            firmer, weaker = pair[np.argsort(-cards.scores[pair], kind="stable")]
             code = CODES[together[:-1].argmax()]
             if together[:-1].max() < _PLAIN_NAME or not whole[pair].all():
                 continue

@@ -93,7 +93,7 @@ def _apart(
     """The best of the allowed boxes that do not cover each other."""
     shared, area = shared_areas(boxes, boxes), areas(boxes)
     kept: list[int] = []
-    for index in np.argsort(-merits):
+    for index in np.argsort(-merits, kind="stable"):
         if allowed[index] and (shared[index, kept] < most_shared * np.minimum(area[index], area[kept])).all():
             kept.append(index)
     return np.array(kept, int)
