@@ -88,13 +88,13 @@ def test_a_stray_card_and_a_seventh_row_are_refused(art):
     assert only_fault(photograph([*rows, rows[0]])).message().startswith("Row 7 is one too many")
 
 
-@pytest.mark.parametrize("overlap", [0, 20, 50])
-def test_cards_that_touch_are_marked(ours, overlap):
-    nudges = {(4, 2): (1, 0), (4, 3): (CARD[0] - STEP[0] + 1 - overlap, 0)}
+@pytest.mark.parametrize(("overlap", "row", "place"), [(0, 4, 2), (0, 2, 0), (20, 4, 2), (50, 4, 2)])
+def test_cards_that_touch_are_marked(ours, overlap, row, place):
+    nudges = {(row, place): (1, 0), (row, place + 1): (CARD[0] - STEP[0] + 1 - overlap, 0)}
     with pytest.raises(BadLayout) as refusal:
         lesson_from(photograph(in_rows(ours), nudges))
     assert set(codes_of(refusal)) == {"touching-cards"}
-    assert_marks(refusal.value.problems[-1], "touching-cards", 4, 2)
+    assert_marks(refusal.value.problems[-1], "touching-cards", row, place)
 
 
 def test_a_narrow_gap_is_enough(ours):

@@ -107,8 +107,8 @@ def _hidden(rows: Sequence[Row]) -> Iterator[Fault]:
     corners = np.array([card.corners for card, _, _ in placed])
     centres = corners.mean(axis=1, keepdims=True)
     # Cards that lie edge to edge overlap once they are grown a little. Corners that only meet hardly do.
-    grown = centres + (corners - centres) * 1.02
-    touching = shared_areas(grown, grown) / areas(corners) > 0.015
+    grown = centres + (corners - centres) * 1.03
+    touching = shared_areas(grown, grown) / areas(corners) > 0.01
     for index, (card, number, place) in enumerate(placed):
         later = (placed[other][0] for other in np.flatnonzero(touching[index]) if other > index)
         if is_cut_off(card):
