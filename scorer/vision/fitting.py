@@ -73,7 +73,7 @@ def fit_to_deck(cards: Sequence[FoundCard], taken: Iterable[str] = ()) -> Fit:
         for row, index in enumerate(contested):
             fitted[index] = _refitted(cards[index], seating.names[row], seating.weights(row))
     clashes = {}
-    for code in sorted({card.card for card in cards}):
+    for code in sorted({card.card for card in (*cards, *fitted)}):
         holders = {i for i in free if fitted[i].card == code}
         claims = {i for i in free if cards[i].card == code and cards[i].confidence >= CLEAR}
         # Where only the month of a plain pi was changed, the score stands, and nobody need look.

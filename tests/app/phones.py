@@ -56,6 +56,7 @@ class Thumb:
 
     def expect_due(self, amount):
         expect(self.page.locator("#dock .due strong")).to_have_text(amount)
+        self.page.wait_for_load_state()  # the test may cut the network next
 
     def expect_receipt(self, amount):
         self.tap("Receipt")

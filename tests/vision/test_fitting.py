@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from scorer.cards import CODES, COPIES
@@ -85,6 +85,7 @@ chances = st.dictionaries(st.sampled_from(CODES[:7]), st.floats(0.001, 1), min_s
 
 
 @given(st.lists(chances, max_size=9))
+@example([{"1-gwang": 0.999}, *[{"1-gwang": 0.4995, "1-tti": 0.4995}] * 2])
 def test_a_fit_obeys_the_deck_or_says_that_it_cannot(readings):
     fit = fit_to_deck([seen(reading) for reading in readings])
     for code, count in Counter(card.card for card in fit.cards).items():
