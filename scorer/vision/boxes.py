@@ -40,6 +40,12 @@ def sides(boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     )
 
 
+def enlarged(boxes: np.ndarray, factor: float) -> np.ndarray:
+    """Each box scaled about its own centre."""
+    centres = boxes.mean(axis=-2, keepdims=True)
+    return centres + (boxes - centres) * factor
+
+
 def shared_areas(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The area that each box of `first` has in common with each of `second`."""
     shared = np.zeros((len(first), len(second)), np.float32)
@@ -70,8 +76,7 @@ def straighten(
     margin: float = CROP_MARGIN,
 ) -> np.ndarray:
     """Cut a box out as an upright picture of `size`."""
-    centre = quad.mean(axis=0)
-    grown = (centre + (quad - centre) * margin).astype(np.float32)
+    grown = enlarged(quad, margin).astype(np.float32)
     # Warping does not average, so a large card is cut large and then shrunk.
     oversize = int(np.clip(round(float(np.linalg.norm(grown[2] - grown[1])) / size[1]), 1, 4))
     width, height = size[0] * oversize, size[1] * oversize

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from scorer.cards import CODES, COPIES, month_of
-from scorer.vision.boxes import areas, corners_of, overlaps, shared_areas, sides
+from scorer.vision.boxes import areas, corners_of, enlarged, overlaps, shared_areas, sides
 from scorer.vision.finder import Boxes
 from scorer.vision.namer import CLASSES
 
@@ -98,8 +98,7 @@ def _choose(boxes: Boxes, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray, 
 
 
 def _touching(boxes: Boxes) -> np.ndarray:
-    centres = boxes.corners.mean(axis=1, keepdims=True)
-    grown = centres + (boxes.corners - centres) * 1.15
+    grown = enlarged(boxes.corners, 1.15)
     return (shared_areas(grown, grown) > 0) & ~np.eye(len(boxes), dtype=bool)
 
 

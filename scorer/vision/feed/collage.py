@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from scorer.vision.boxes import enlarged
 from scorer.vision.feed.motion import Motion, outline_of
 from scorer.vision.feed.survey import card_length
 from scorer.vision.feed.tracks import PATCH_MARGIN, PATCH_SIZE, Track, wholly_inside
@@ -35,7 +36,7 @@ def collage(frame: np.ndarray, tracks: Sequence[Track]) -> tuple[np.ndarray, Mot
 
 
 def _paste(picture: np.ndarray, patch: np.ndarray, box: np.ndarray) -> None:
-    grown = box.mean(axis=0) + (box - box.mean(axis=0)) * PATCH_MARGIN
+    grown = enlarged(box, PATCH_MARGIN)
     low = np.maximum(grown.min(axis=0), 0).astype(int)
     high = np.maximum(np.ceil(grown.max(axis=0)), 0).astype(int)
     region = picture[low[1] : high[1], low[0] : high[0]]

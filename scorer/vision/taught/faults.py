@@ -8,7 +8,7 @@ import numpy as np
 
 from scorer.cards import DECK
 from scorer.problems import N_, Problem, Refusal
-from scorer.vision.boxes import areas, shared_areas, sides
+from scorer.vision.boxes import areas, enlarged, shared_areas, sides
 from scorer.vision.photo import Photo
 from scorer.vision.taught.faces import MOST_JOKERS
 from scorer.vision.taught.layout import ROW_LENGTH, ROWS, LaidCard, Row, agreement, is_cut_off, widths_right
@@ -105,9 +105,8 @@ def _at(code: str, template: str, card: LaidCard, row: int, place: int, moved: n
 def _hidden(rows: Sequence[Row]) -> Iterator[Fault]:
     placed = [(card, number, place) for number, row in enumerate(rows) for place, card in enumerate(row)]
     corners = np.array([card.corners for card, _, _ in placed])
-    centres = corners.mean(axis=1, keepdims=True)
     # Cards that lie edge to edge overlap once they are grown a little. Corners that only meet hardly do.
-    grown = centres + (corners - centres) * 1.03
+    grown = enlarged(corners, 1.03)
     touching = shared_areas(grown, grown) / areas(corners) > 0.01
     for index, (card, number, place) in enumerate(placed):
         later = (placed[other][0] for other in np.flatnonzero(touching[index]) if other > index)
