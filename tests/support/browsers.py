@@ -1,4 +1,4 @@
-"""Fixtures that drive Chromium at the size of a phone."""
+"""Fixtures that drive Chromium at the size of a small phone, and the `browser` marker."""
 
 import os
 import shutil
@@ -8,10 +8,23 @@ import pytest
 
 from tests.support.needs import need
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 LOCALES = {"en": "en-GB", "ko": "ko-KR"}
 PATIENCE_MS = 30_000
 QUIET = ("--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update")
+
+pytest_plugins = ["tests.support.webkit"]
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "browser: drives Chromium or WebKit")
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"_start_chromium", "_webkit_display"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.browser)
 
 
 @pytest.fixture(scope="session")
