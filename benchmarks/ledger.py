@@ -8,9 +8,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from scorer.app.services import Settings, open_services
 from scorer.ledger import Game, Ledger
 from scorer.ledger.rounds import round_entry
 from scorer.ledger.terms import read_setup
+from scorer.vision.installed import installed_vision
 from scorer.web import create_app
 from tests.ledger.playing import THREE, varied_round
 
@@ -38,8 +40,8 @@ def measure(rounds: int, runs: int, clock: Callable[[], float]) -> dict[str, flo
             times = []
             for _ in range(runs + 1):
                 if from_disk:
-                    app.extensions["ledger"] = Ledger(Path(folder))
-                    app.extensions["ledger"].prepare()
+                    app.extensions["services"] = open_services(Settings(Path(folder)), installed_vision)
+                    app.extensions["services"].ledger.prepare()
                 start = clock()
                 response = request()
                 times.append(clock() - start)

@@ -23,6 +23,7 @@ from scorer.training.scenes.printing import Printing
 from scorer.vision.feed import Camera, Feed
 from scorer.vision.photo import Photo, open_photo
 from scorer.vision.reader import Deck, Reader, Sightings
+from scorer.vision.runtime import OnnxNetwork
 from tools.clips import Clip, as_jpeg, lay_pile, pan_clip, steady_clip
 
 HELD_OUT_DECK = Path(__file__).resolve().parents[2] / "shared/data/train/decks/matgo"
@@ -122,7 +123,11 @@ def main() -> int:
     parser.add_argument("--deck", type=Path, default=HELD_OUT_DECK, help="a folder of card faces")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    deck, reader, results = read_deck(args.deck), SharedReader(asset_folder("models")), []
+    deck, reader, results = (
+        read_deck(args.deck),
+        SharedReader(*(OnnxNetwork(asset_folder("models") / f"{name}.onnx") for name in ("finder", "namer"))),
+        [],
+    )
     for number in tqdm(range(args.clips), "clips", disable=None):
         kind, clip = compose_clip(number, deck, args.seed)
         frames = ((open_photo(as_jpeg(frame.pixels), kind), frame.at) for frame in clip.frames(number))

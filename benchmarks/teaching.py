@@ -19,8 +19,8 @@ import numpy as np
 from PIL import Image
 
 from scorer.training.scenes.composer import Setting, compose
+from scorer.vision.installed import shipped_reader
 from scorer.vision.photo import Photo
-from scorer.vision.reader import shipped_reader
 from scorer.vision.taught.shelf import Shelf
 from tools.laid_deck import art_deck, in_rows, photograph
 

@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from scorer.card_parsing import parse_card
+    from scorer.cards.parsing import parse_card
     from scorer.photo_rounds import score_with_photos
     from scorer.problems import Refusal
     from scorer.rules import PRESETS, Payout, receipt_text, score_round
@@ -13,7 +13,7 @@ _HOMES = {
     "PRESETS": "scorer.rules",
     "Payout": "scorer.rules",
     "Refusal": "scorer.problems",
-    "parse_card": "scorer.card_parsing",
+    "parse_card": "scorer.cards.parsing",
     "receipt_text": "scorer.rules",
     "score_round": "scorer.rules",
     "score_with_photos": "scorer.photo_rounds",

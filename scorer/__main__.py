@@ -1,5 +1,5 @@
 import sys
 
-from scorer.cli import main
+from scorer.hosts.cli import main
 
 sys.exit(main())

@@ -64,8 +64,8 @@ def _read_photos(
 
 def _read_photo(folder: Path | str, path: str, deck: "Deck | None") -> Detection:
     # A round without photos never waits for NumPy and the models.
+    from scorer.vision.installed import shipped_reader
     from scorer.vision.photo import open_photo
-    from scorer.vision.reader import shipped_reader
 
     photo = open_photo(Path(folder, path.replace("\\", "/")), path)
     return shipped_reader().read(photo, deck)

@@ -3,11 +3,14 @@ import signal
 import subprocess
 
 import pytest
+from flask import Flask
 from hypothesis import HealthCheck, settings
+from jinja2 import FileSystemBytecodeCache
 
-from scorer.web import create_app
+from scorer.web import build_app
 from tests.support.needs import SHARED, need
 from tests.support.servers import SCORER, LiveServer
+from tests.support.services import services_in
 
 pytest_plugins = ["tests.support.browsers"]
 
@@ -26,6 +29,13 @@ def _spare_the_users_data(tmp_path_factory):
     os.environ["SCORER_DATA"] = str(tmp_path_factory.mktemp("default-data"))
 
 
+@pytest.fixture(autouse=True)
+def _compile_templates_once(monkeypatch, tmp_path_factory):
+    """Each test has an app of its own, and compiling would take most of its time."""
+    cache = FileSystemBytecodeCache(str(tmp_path_factory.getbasetemp()))
+    monkeypatch.setattr(Flask, "jinja_options", {"bytecode_cache": cache})
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of photos and rounds that stands beside the checkout."""
@@ -34,8 +44,24 @@ def shared():
 
 
 @pytest.fixture
-def app(tmp_path):
-    app = create_app(tmp_path / "data")
+def reader():
+    """The shipped models read the photos, unless a test's module gives a stand-in under this name."""
+    return None
+
+
+@pytest.fixture
+def keep_corrections():
+    return False
+
+
+@pytest.fixture
+def services(tmp_path, reader, keep_corrections):
+    return services_in(tmp_path / "data", reader, keep_corrections=keep_corrections)
+
+
+@pytest.fixture
+def app(services):
+    app = build_app(services)
     app.testing = True
     return app
 
@@ -46,8 +72,8 @@ def client(app):
 
 
 @pytest.fixture
-def live_server(tmp_path):
-    with LiveServer(tmp_path / "data") as server:
+def live_server(tmp_path, reader):
+    with LiveServer(tmp_path / "data", reader=reader) as server:
         yield server
 
 

@@ -9,6 +9,8 @@ from typing import Any
 
 from pydantic import AwareDatetime, Field
 
+from scorer.inputs.fields import Record, validate
+from scorer.inputs.typed_text import UNPRINTABLE, excerpt
 from scorer.ledger import rounds
 from scorer.ledger.booking import owed_for
 from scorer.ledger.entries import (
@@ -27,8 +29,6 @@ from scorer.ledger.records import EXPORT, Booking, Change, Scoring, Totals
 from scorer.ledger.terms import read_setup
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules import parse_round
-from scorer.rules.fields import Record, validate
-from scorer.terminal import UNPRINTABLE, excerpt
 
 FORMAT = "gostop-scorer-game"
 FORMAT_VERSION = 1

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from scorer.inputs.fields import keyword, name_key, validate
 from scorer.ledger import rounds
 from scorer.ledger.entries import (
     KINDS,
@@ -26,7 +27,6 @@ from scorer.ledger.terms import read_new_terms
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules import parse_round
 from scorer.rules.engine import all_problems
-from scorer.rules.fields import keyword, name_key, validate
 from scorer.rules.parsing import examine_round
 
 _UNKNOWN_KIND = N_("An entry is an object whose kind is one of: {kinds}.")

@@ -4,14 +4,14 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
+from scorer.inputs.fields import BadValue, Checked, Name, Record, Switch, choice, whole
+from scorer.inputs.typed_text import tidy_line
 from scorer.ledger.money import ChipValue, Currency
 from scorer.limits import NOTE_LENGTH
 from scorer.problems import N_
 from scorer.rules import PRESETS, HouseRules
-from scorer.rules.fields import BadValue, Checked, Name, Record, Switch, choice, whole
 from scorer.rules.house import DEFAULT_PRESET
 from scorer.rules.round import MAX_CHIPS_PER_POINT, MODES
-from scorer.typed_text import tidy_line
 
 MOST_SEATED = 6
 MOST_PEOPLE = 12  # with those who have left; settling up tries every subset of them

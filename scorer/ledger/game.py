@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from scorer.inputs.fields import name_key
 from scorer.ledger import rounds
 from scorer.ledger.booking import Clerk
 from scorer.ledger.entries import MOST_CHANGES, MOST_ENTRIES, MOST_PEOPLE, MOST_SEATED, Dokbak, Setup
@@ -13,7 +14,6 @@ from scorer.ledger.evening import Evening, Row
 from scorer.ledger.records import Action, Booking, Change, Effect
 from scorer.ledger.settling import Transfer, fewest_transfers
 from scorer.problems import N_, Problem, Refusal
-from scorer.rules.fields import name_key
 
 _UNKNOWN_ENTRY = N_("This game has no entry {number}.")
 _UNDONE = N_("That entry is undone. Restore it first.")

@@ -6,10 +6,9 @@ from typing import Annotated, Any
 
 from babel.numbers import format_currency, get_currency_precision, is_currency
 
+from scorer.inputs.fields import BadValue, Checked
+from scorer.inputs.typed_text import UNPRINTABLE, folded
 from scorer.problems import N_
-from scorer.rules.fields import BadValue, Checked
-from scorer.terminal import UNPRINTABLE
-from scorer.typed_text import folded
 
 CURRENCY_LENGTH = 12
 

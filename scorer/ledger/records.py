@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, Field, SerializationInfo, field_serializer, field_validator
 
-from scorer.json_input import decode_json
+from scorer.inputs.fields import Name, Record, whole
+from scorer.inputs.json_text import decode_json
 from scorer.ledger.entries import MOST_CHANGES, Entry, EntryNumber, Stake
 from scorer.ledger.settling import Transfer
 from scorer.rules import HouseRules, Payout
-from scorer.rules.fields import Name, Record, whole
 from scorer.rules.round import MAX_NAGARI
 
 EXPORT = "export"  # the context in which records are written to an export

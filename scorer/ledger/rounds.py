@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from scorer.inputs.fields import keyword
 from scorer.ledger.entries import Dokbak, PlayedRound
 from scorer.ledger.records import Booking, Pricing, Scoring
 from scorer.ledger.settling import Transfer
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules import Payout, score_round
-from scorer.rules.fields import keyword
 from scorer.rules.round import nagari_after
 
 SUPPLIED_BY_GAME = ("rules", "mode", "chips_per_point", "nagari")

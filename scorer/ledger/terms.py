@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from scorer.inputs.fields import Reading, keyword, name_key
 from scorer.ledger.entries import MOST_SEATED, NewTerms, Setup, Terms
 from scorer.problems import N_, Problem, Refusal
-from scorer.rules.fields import Reading, keyword, name_key
 from scorer.rules.presets import read_rules
 from scorer.rules.round_checks import SAME_NAME
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from scorer.card_names import card_name
+from scorer.cards.names import card_name
 from scorer.problems import N_, Problem, Refusal, Translate
 from scorer.rules.asking import piles_needed, questions_among
 from scorer.rules.deck_checks import cards_named, left_in_deck

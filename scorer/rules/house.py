@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from scorer.inputs.fields import SWITCH, Checked, Record, choice, whole
 from scorer.problems import N_
-from scorer.rules.fields import SWITCH, Checked, Record, choice, whole
 
 DEFAULT_PRESET = "moon-rabbit"
 PRESET_TITLES = {"moon-rabbit": N_("Moon Rabbit guide"), "korean": N_("Korean table")}

@@ -4,17 +4,17 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from scorer.card_parsing import parse_card, split_cards
 from scorer.cards import COPIES, sort_cards
+from scorer.cards.parsing import parse_card, split_cards
+from scorer.inputs.fields import BadValue, Reading, inside, missing, name_key
+from scorer.inputs.typed_text import UNPRINTABLE
 from scorer.limits import PHOTOS_IN_ROUND
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules.deck_checks import deck_problems
-from scorer.rules.fields import BadValue, Reading, inside, missing, name_key
 from scorer.rules.hands import SETS
 from scorer.rules.presets import RULES, read_rules
 from scorer.rules.round import Answers, Counts, Player, Round
 from scorer.rules.round_checks import call_problems, ending_problems, player_problems, seat_problems
-from scorer.terminal import UNPRINTABLE
 
 _MOST_PLAYERS_READ = 6
 _MOST_CARDS_READ = 100

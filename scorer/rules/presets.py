@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from scorer.inputs.fields import Reading
 from scorer.problems import N_, Refusal, Translate
-from scorer.rules.fields import Reading
 from scorer.rules.house import DEFAULT_PRESET, GROUPS, PRESET_TITLES, HouseRules, Rule
 
 RULES = {

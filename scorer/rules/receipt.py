@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from scorer.inputs.typed_text import printable
 from scorer.problems import N_, Translate
 from scorer.rules.hands import HANDS, SETS
 from scorer.rules.payout import Line, Payout, ScoredHand
-from scorer.terminal import printable
 
 _WINS = N_("{name} wins")
 _SCORE = N_("Score: {score}")

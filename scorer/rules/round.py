@@ -6,7 +6,7 @@ from pydantic import Field, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
 
 from scorer.cards import CODES
-from scorer.rules.fields import Name, Record, Switch, choice, whole
+from scorer.inputs.fields import Name, Record, Switch, choice, whole
 from scorer.rules.hands import SETS, Tally, count_pile
 from scorer.rules.house import DEFAULT_PRESET, PRESET_TITLES, HouseRules
 from scorer.rules.presets import PRESETS

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from scorer.inputs.fields import name_key
 from scorer.problems import N_, Problem
-from scorer.rules.fields import name_key
 from scorer.rules.round import ENDINGS_WITHOUT_WINNER, Player, Round
 
 _PLAYER_COUNT = N_("A round has two or three players, not {count}.")

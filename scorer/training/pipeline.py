@@ -20,7 +20,8 @@ from scorer.training.real import cut_faces, oriented_boxes, real_scene
 from scorer.training.scenes.paint import shrunk
 from scorer.training.warm_start import start_from
 from scorer.vision.finder import Finder
-from scorer.vision.reader import Reader
+from scorer.vision.installed import load_reader
+from scorer.vision.runtime import OnnxNetwork
 
 _FINDER_RATE, _NAMER_RATE = 3e-3, 1.5e-3
 _COMPOSED_ONLY = 0.1  # the share of the finder's steps before it orients the real photos' boxes
@@ -49,7 +50,7 @@ class Recipe:
 
 def train(recipe: Recipe, stages: Sequence[str]) -> None:
     if recipe.start:
-        Reader(recipe.start)  # refuses a missing or damaged model now, not hours later
+        load_reader(recipe.start)  # refuses a missing or damaged model now, not hours later
     material = read_material(recipe.data, recipe.held_out_deck)
     decks = [*material.decks.values(), *map(read_deck, recipe.more_decks)]
     sources = Sources(
@@ -73,7 +74,7 @@ def _with_real_photos(recipe: Recipe, material: Material, sources: Sources) -> S
     if new := [name for name in labels if name not in known]:
         if not recipe.start:
             _train_finder(recipe, sources, max(1, round(recipe.finder_steps * _COMPOSED_ONLY)), recipe.work)
-        finder = Finder(recipe.first_finder)
+        finder = Finder(OnnxNetwork(recipe.first_finder))
         known |= {
             name: oriented_boxes(labels[name], finder) for name in tqdm(new, "real photos", disable=None)
         }
@@ -103,7 +104,7 @@ def _train_namer(recipe: Recipe, sources: Sources) -> None:
     torch.manual_seed(recipe.seed)
     checkpoint = recipe.work / "namer.pt"
     if recipe.first_finder.exists():
-        sources = replace(sources, finder=Finder(recipe.first_finder))
+        sources = replace(sources, finder=Finder(OnnxNetwork(recipe.first_finder)))
     namer = networks.Namer(recipe.pretrained and not recipe.start and not checkpoint.exists())
     crops = [pixels for pixels, _ in namer_crops(np.random.default_rng(recipe.seed), sources, 256)]
     if recipe.start:

@@ -5,13 +5,12 @@ turned straight, with cards at the size that the model knows best.
 """
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from scorer.vision.boxes import corners_of, overlaps, sides
-from scorer.vision.runtime import Network
+from scorer.vision.seams import Network
 
 _STRIDE = 32
 _GREY = 114
@@ -71,8 +70,8 @@ class Pyramid:
 
 
 class Finder:
-    def __init__(self, file: Path) -> None:
-        self._network = Network(file)
+    def __init__(self, network: Network) -> None:
+        self._network = network
 
     def find(self, picture: Pyramid) -> tuple[Boxes, Boxes]:
         """The boxes of the close looks, and those of the survey as a second opinion."""

@@ -1,12 +1,11 @@
 """Names straightened crops of cards."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from scorer.cards import CODES
-from scorer.vision.runtime import Network
+from scorer.vision.seams import Network
 
 NOT_A_CARD = "none"  # a back, a chip, the table, or a box across two cards
 CLASSES = (*CODES, NOT_A_CARD)
@@ -25,8 +24,8 @@ class Naming:
 
 
 class Namer:
-    def __init__(self, file: Path) -> None:
-        self._network = Network(file)
+    def __init__(self, network: Network) -> None:
+        self._network = network
 
     def name(self, crops: np.ndarray) -> Naming:
         """`crops` holds one or more pictures from `boxes.straighten`, either way up."""

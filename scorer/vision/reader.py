@@ -1,15 +1,12 @@
 """Reads a photo: finds boxes, names them, fits the names to one deck, and says what is in doubt."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Protocol
 
 import numpy as np
 
-from scorer.assets import asset_folder
 from scorer.cards import CODES, month_of
 from scorer.vision import doubts
 from scorer.vision.boxes import CROP_HEIGHT, CROP_WIDTH, sides, straighten
@@ -19,6 +16,7 @@ from scorer.vision.fitting import doubted, fit_to_deck, found_card
 from scorer.vision.judging import judge, with_second_opinion
 from scorer.vision.namer import Namer, Naming
 from scorer.vision.photo import Photo
+from scorer.vision.seams import Network
 
 _PLAIN_AT_ONCE, _FAINT_NAME = 0.95, 0.001
 _MONTHS = np.array([month_of(code) or 0 for code in CODES])
@@ -46,9 +44,9 @@ class Sightings:
 
 
 class Reader:
-    def __init__(self, models: Path) -> None:
-        self.finder = Finder(models / "finder.onnx")
-        self.namer = Namer(models / "namer.onnx")
+    def __init__(self, finder: Network, namer: Network) -> None:
+        self.finder = Finder(finder)
+        self.namer = Namer(namer)
 
     def read(self, photo: Photo, deck: Deck | None = None) -> Detection:
         seen = self.sight(photo.pixels, deck)
@@ -93,16 +91,6 @@ class Reader:
         if vague.any():
             chances[vague] = (chances[vague] + read(crops[vague, ::-1, ::-1])) / 2
         return chances
-
-
-_loading = threading.Lock()
-_load = cache(Reader)
-
-
-def shipped_reader() -> Reader:
-    """The reader with the shipped models, loaded once. Threads may share it."""
-    with _loading:
-        return _load(asset_folder("models"))
 
 
 def _card(chances: np.ndarray, corners: np.ndarray, plain: bool) -> FoundCard:

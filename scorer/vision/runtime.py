@@ -11,10 +11,12 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 import onnxruntime
 
+onnxruntime.disable_telemetry_events()  # on Windows, the variable has no effect
+
 _MOST_THREADS = 4
 
 
-class Network:
+class OnnxNetwork:
     """An ONNX model that takes a batch of RGB pictures as bytes, shaped (count, height, width, 3)."""
 
     def __init__(self, file: Path) -> None:

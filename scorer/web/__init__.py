@@ -1,30 +1,65 @@
-"""The web app. `create_app` is its WSGI entry point."""
+"""The web app. `create_app` is its WSGI entry point, and `build_app` serves a host's own services."""
 
-import importlib
-import pkgutil
 from collections.abc import Iterable
 from pathlib import Path
 
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
+from scorer.app.services import Services, Settings, open_services
 from scorer.assets import asset_folder
-from scorer.web import addresses, bodies, delivery, errors, guards, language, routes
+from scorer.vision.installed import installed_vision
+from scorer.web import addresses, api, bodies, context, delivery, errors, guards, language, pages
+from scorer.web.game import showing
+from scorer.web.game.scoring_link import LedgerGames
+from scorer.web.routes import (
+    decks,
+    game_entries,
+    game_pages,
+    games_api,
+    live,
+    scoring,
+    scoring_piles,
+    teaching,
+)
+from scorer.web.scoring.games import connect_games
+
+BLUEPRINTS = (
+    pages.blueprint,
+    api.blueprint,
+    # Rounds
+    scoring.blueprint,
+    scoring_piles.blueprint,
+    # Games
+    game_entries.blueprint,
+    game_pages.blueprint,
+    games_api.blueprint,
+    # Decks and the live camera
+    decks.blueprint,
+    live.blueprint,
+    teaching.blueprint,
+)
 
 
 def create_app(data_dir: Path | str, *, behind_proxy: bool = False, names: Iterable[str] = ()) -> Flask:
     """`names` are host names to answer to, beyond addresses and the names of a home network."""
+    services = open_services(Settings(Path(data_dir)), installed_vision)
+    return build_app(services, behind_proxy=behind_proxy, names=names)
+
+
+def build_app(services: Services, *, behind_proxy: bool = False, names: Iterable[str] = ()) -> Flask:
     app = Flask(__name__, template_folder=asset_folder("templates"), static_folder=None)
-    app.config.update(DATA_DIR=Path(data_dir), BEHIND_PROXY=behind_proxy, HOST_NAMES=tuple(names))
-    app.config["DATA_DIR"].mkdir(parents=True, exist_ok=True)
+    app.config.update(DATA_DIR=services.settings.data_dir, BEHIND_PROXY=behind_proxy, HOST_NAMES=tuple(names))
     app.json.sort_keys = False  # type: ignore[attr-defined]  # players stay in their seats' order
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
 
+    context.install(app, services)
     for part in (delivery, language, errors, guards, bodies, addresses):
         part.install(app)
-    for module in pkgutil.iter_modules(routes.__path__):
-        area = importlib.import_module(f"{routes.__name__}.{module.name}")
-        app.register_blueprint(area.blueprint)
+    connect_games(app, LedgerGames())
+    showing.install(app)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
     if behind_proxy:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=1, x_proto=1, x_host=1)  # type: ignore[method-assign]
     return app

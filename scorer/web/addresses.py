@@ -1,14 +1,13 @@
 """Absolute links to this server: for another phone, and for the camera's HTTPS."""
 
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from flask import Flask, current_app, request
 
-from scorer.network import authority, is_loopback, reachable_hosts
-
 
 def install(app: Flask) -> None:
-    app.config.update(LISTENING_ON="localhost", SERVES_HTTPS=False)  # the server sets these as it starts
+    app.config.update(REACHABLE_HOSTS=list, SERVES_HTTPS=False)  # the server sets these as it starts
     app.jinja_env.globals.update(phone_url=phone_url, secure_url=secure_url)
 
 
@@ -18,7 +17,7 @@ def phone_url(path: str) -> str:
         return f"{request.scheme}://{request.host}{path}"
     here = urlsplit(request.host_url)
     host = request.host
-    if is_loopback(here.hostname or "") and (others := reachable_hosts(current_app.config["LISTENING_ON"])):
+    if is_loopback(here.hostname or "") and (others := current_app.config["REACHABLE_HOSTS"]()):
         host = authority(others[0], here.port)
     # Our own certificate would greet each new phone with a warning.
     scheme = "http" if current_app.config.get("OWN_CERTIFICATE") else request.scheme
@@ -33,3 +32,15 @@ def secure_url(path: str) -> str | None:
         return None
     here = urlsplit(request.host_url)
     return f"https://{authority(here.hostname or '', here.port or 80)}{path}"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+def authority(host: str, port: int | None) -> str:
+    bracketed = f"[{host}]" if ":" in host else host
+    return f"{bracketed}:{port}" if port else bracketed

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Flask, abort, request
 
 from scorer import limits
-from scorer.json_input import decode_json
+from scorer.inputs.json_text import decode_json
 
 FORM_FIELDS = 2_000
 

@@ -4,11 +4,6 @@ from flask import current_app
 
 from scorer.vision.reader import Deck
 from scorer.vision.taught.shelf import Shelf
-from scorer.web.errors import answer_with
-
-answer_with(404, "unknown-deck")
-answer_with(409, "deck-name-taken", "too-many-decks")
-answer_with(507, "deck-unwritable")
 
 
 def shelf() -> Shelf:

@@ -3,13 +3,12 @@
 import errno
 
 from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
-from flask_babel import gettext
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from scorer.limits import MEGABYTE
 from scorer.problems import N_, Problem, Refusal
-
-_STATUSES: dict[str, int] = {}
+from scorer.web.language import gettext
+from scorer.web.statuses import status_of
 
 _HTTP_PROBLEMS = {
     404: Problem("not-found", N_("There is nothing at this address. Check the link.")),
@@ -18,15 +17,6 @@ _HTTP_PROBLEMS = {
     507: Problem("disk-full", N_("The disk of the scorer's computer is full. Free some space there.")),
 }
 _BAD_REQUEST = Problem("bad-request", N_("The request was incomplete or malformed. Try again."))
-
-
-def answer_with(status: int, *codes: str) -> None:
-    """Give refusals with these codes another status than 400."""
-    _STATUSES.update(dict.fromkeys(codes, status))
-
-
-def status_of(refusal: Refusal) -> int:
-    return next((_STATUSES[problem.code] for problem in refusal.problems if problem.code in _STATUSES), 400)
 
 
 def install(app: Flask) -> None:

@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, current_app, request
 
 from scorer.problems import N_, Problem, Refusal
-from scorer.web.errors import answer_with
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -24,8 +23,6 @@ HEADERS = {
 
 # Nobody on the internet can own a name with one of these endings.
 HOME_NAMES = ("*.local", "*.localhost", "*.localdomain", "*.lan", "*.home", "*.home.arpa", "*.internal")
-
-answer_with(403, "cross-site", "unknown-host")
 
 
 def install(app: Flask) -> None:

@@ -1,9 +1,9 @@
 """Chooses each request's language: `?lang=`, then the cookie that it left, then the browser's."""
 
+from gettext import NullTranslations
 from urllib.parse import urlencode
 
-from flask import Flask, Response, has_request_context, request
-from flask_babel import Babel, Domain, get_locale, gettext
+from flask import Flask, Response, g, has_request_context, request
 
 from scorer.translation import LANGUAGES, translations
 
@@ -12,19 +12,42 @@ COOKIE_SECONDS = 365 * 24 * 3600
 
 
 def install(app: Flask) -> None:
-    babel = Babel(app, locale_selector=chosen_language)
-    # Flask-Babel reads only compiled catalogs from disk, so it is handed ours ready-made.
-    babel.domain_instance = Domain()
-    babel.domain_instance.cache = {(code, "messages"): translations(code) for code in LANGUAGES}
+    app.jinja_env.add_extension("jinja2.ext.i18n")
+    app.jinja_env.install_gettext_callables(  # type: ignore[attr-defined]  # the extension adds it
+        gettext=gettext,
+        ngettext=lambda *forms: _catalog().ngettext(*forms),
+        pgettext=lambda *words: _catalog().pgettext(*words),
+        newstyle=True,
+    )
     app.jinja_env.globals.update(LANGUAGES=LANGUAGES, language_url=language_url)
     app.jinja_env.filters["worded"] = lambda problem: problem.message(gettext)
-    app.context_processor(lambda: {"language": str(get_locale())})
+    app.context_processor(lambda: {"language": page_language()})
     app.after_request(_remember_choice)
 
 
-def chosen_language() -> str:
+def gettext(message: str, **values: object) -> str:
+    """The message in the page's language, with `values` in its `%(name)s` fields."""
+    text = message and _catalog().gettext(message)
+    return text % values if values else text
+
+
+def ngettext(singular: str, plural: str, num: int, **values: object) -> str:
+    return _catalog().ngettext(singular, plural, num) % {"num": num, **values}
+
+
+def _catalog() -> NullTranslations:
+    return translations(page_language())
+
+
+def page_language() -> str:
     if not has_request_context():
         return "en"
+    if "language" not in g:
+        g.language = _wished_language()
+    return g.language
+
+
+def _wished_language() -> str:
     browser = (tag.replace("_", "-").split("-")[0].lower() for tag, q in request.accept_languages if q)
     wishes = (request.args.get("lang"), request.cookies.get(COOKIE), *browser)
     return next((wish for wish in wishes if wish in LANGUAGES), "en")

@@ -9,20 +9,18 @@ from flask import current_app
 from werkzeug.datastructures import FileStorage
 
 from scorer.problems import N_, Problem, Refusal
-from scorer.vision.photo import jpeg_of, open_photo
-from scorer.vision.reader import shipped_reader
+from scorer.vision.photo import jpeg_of
 from scorer.vision.taught.faults import BadLayout
 from scorer.vision.taught.layout import Row, read_rows
 from scorer.vision.taught.lesson import PHOTO_SIDE, Lesson, check_photo_count
-from scorer.web.errors import answer_with
-from scorer.web.photos import photo_turn, upload_name
+from scorer.web.context import services
+from scorer.web.photos import upload_name
 
 _MOST_ATTEMPTS = 6  # past this, the one that has been idle longest is dropped
 
 _NO_PHOTO = N_("Choose a photo of the cards first.")
 _FORGOTTEN = N_("These photos are no longer held. Start teaching the deck again.")
 
-answer_with(404, "unknown-lesson")
 
 _lock = threading.Lock()
 
@@ -76,5 +74,5 @@ def _attempts() -> OrderedDict[str, Attempt]:
 
 
 def _rows_in(file: FileStorage) -> list[Row]:
-    with photo_turn():
-        return read_rows(open_photo(file.stream, upload_name(file), PHOTO_SIDE), shipped_reader())
+    with services().photos.turn() as vision:
+        return read_rows(vision.open_photo(file.stream, upload_name(file), PHOTO_SIDE), vision.reader)

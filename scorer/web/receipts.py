@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from flask_babel import gettext, ngettext
-
 from scorer.rules import Payout, receipt_text
+from scorer.web.language import gettext, ngettext
 
 Lines = list[Mapping[str, Any]]
 

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from flask_babel import gettext
-
 from scorer.rules import PRESETS, describe_rules, parse_rules
+from scorer.web.language import gettext
 
 PREFIX = "rule-"
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from scorer.card_names import card_name
+from scorer.cards.names import card_name
 from scorer.translation import translator
 from tests.app.rounds import jpeg
 

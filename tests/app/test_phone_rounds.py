@@ -8,7 +8,7 @@ from PIL import Image, ImageStat
 from playwright.sync_api import expect
 
 from scorer.assets import asset_folder
-from scorer.card_names import card_name
+from scorer.cards.names import card_name
 from tests.app.phones import LANGUAGES, Thumb
 from tests.app.rounds import GUIDES_WINNER, SEVEN_IN_YUL
 

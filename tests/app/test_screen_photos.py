@@ -3,6 +3,7 @@
 import io
 import re
 
+import pytest
 from PIL import Image
 
 from scorer import limits
@@ -182,8 +183,9 @@ def test_a_picture_is_served_without_its_exif_and_never_written_to_disk(screen, 
     assert client.get(url.replace(screen.url, client.post("/round").location)).status_code == 404
 
 
+@pytest.mark.parametrize("keep_corrections", [True])
 def test_only_checked_photos_are_kept_with_their_corrections(app, screen, monkeypatch):
-    app.config["KEEP_CORRECTIONS"], kept = True, []
+    kept = []
     monkeypatch.setattr(Corrections, "keep", lambda self, *photo: kept.append(photo))
     screen.photograph(0, *SEVEN_IN_YUL[:2], MAYBE_GEESE, "1-pi")
     screen.html("/receipt")

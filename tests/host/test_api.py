@@ -5,13 +5,13 @@ import json
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 
 import jsonschema
 import pytest
 from PIL import Image
 
 from scorer import limits
-from scorer.web import photos
 from tests.support.needs import CHECKOUT
 from tests.support.pictures import FORMS, huge_jpeg, jpeg_claiming, saved, turned
 from tools.write_openapi import OPENAPI_FILE
@@ -115,7 +115,7 @@ def test_detect_refuses_with_the_cause(client, pile):
     assert codes_in(detect(client, saved(pile), deck="never taught")) == (404, ["unknown-deck"])
 
 
-def test_a_full_queue_refuses_photos_at_once_and_scoring_goes_on(app, monkeypatch):
+def test_a_full_queue_refuses_photos_at_once_and_scoring_goes_on(app, services):
     go_on, inside = threading.Event(), []
 
     def slow_open(*args):
@@ -123,8 +123,8 @@ def test_a_full_queue_refuses_photos_at_once_and_scoring_goes_on(app, monkeypatc
         go_on.wait(120)
         return open_photo(*args)
 
-    open_photo = photos.open_photo
-    monkeypatch.setattr(photos, "open_photo", slow_open)
+    open_photo = services.photos.vision.open_photo
+    services.photos.vision = replace(services.photos.vision, open_photo=slow_open)
     places = limits.PHOTOS_AT_ONCE + limits.PHOTOS_WAITING
     with ThreadPoolExecutor(places + 1) as pool:
         uploads = [pool.submit(detect, app.test_client(), b"") for _ in range(places + 1)]

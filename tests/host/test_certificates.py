@@ -6,8 +6,8 @@ import pytest
 from cryptography import x509
 from cryptography.x509.oid import ExtendedKeyUsageOID
 
+from scorer.hosts.server import GivenCertificate, OwnCertificate, certificates
 from scorer.problems import Refusal
-from scorer.web.server import GivenCertificate, OwnCertificate, certificates
 from tests.support.http import fetch
 from tests.support.servers import LiveServer
 

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from scorer import commands
-from scorer.cli import main
-from scorer.commands import rules
+from scorer.hosts import commands
+from scorer.hosts.cli import main
+from scorer.hosts.commands import rules
 from scorer.version import VERSION
 from tests.support.needs import CHECKOUT
 from tests.support.servers import SCORER

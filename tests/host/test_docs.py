@@ -7,7 +7,7 @@ from contextlib import chdir
 import pytest
 
 from scorer import limits
-from scorer.cli import build_parser
+from scorer.hosts.cli import build_parser
 from tests.support.examples import Examples
 from tests.support.needs import CHECKOUT
 

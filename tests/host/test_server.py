@@ -11,9 +11,10 @@ from types import SimpleNamespace
 import pytest
 from flask import request
 
-from scorer import limits, network
-from scorer.cli import build_parser, main
-from scorer.commands import serve
+from scorer import limits
+from scorer.hosts.cli import build_parser, main
+from scorer.hosts.commands import serve
+from scorer.hosts.server import network
 from tests.support.http import connect, fetch
 from tests.support.servers import LiveServer, ServerProcess
 

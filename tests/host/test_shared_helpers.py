@@ -6,11 +6,11 @@ import unicodedata
 import pytest
 
 from scorer.files import replace_file
+from scorer.inputs.fields import validate
+from scorer.inputs.typed_text import tidy_line
 from scorer.ledger.entries import FreeTransfer
 from scorer.ledger.terms import read_setup
 from scorer.problems import Refusal
-from scorer.rules.fields import validate
-from scorer.typed_text import tidy_line
 from scorer.vision.taught.names import key_of, tidy_name
 
 ACCENTS = "a" + "\u0301\u0323" * 5000

@@ -7,7 +7,6 @@ import re
 import pytest
 from flask import render_template_string
 
-from scorer import network
 from scorer.web import create_app
 from scorer.web.addresses import phone_url, secure_url
 from tests.support.servers import LiveServer
@@ -167,11 +166,10 @@ def test_forwarded_headers_count_only_behind_a_proxy(tmp_path):
     assert code_of(answers[False]) == (403, "cross-site")
 
 
-def test_links_for_phones_leave_localhost(app, monkeypatch):
-    monkeypatch.setattr(network, "lan_addresses", lambda: ["192.168.0.7"])
+def test_links_for_phones_leave_localhost(app):
     with app.test_request_context(base_url="http://localhost:8000"):
         assert (phone_url("/g"), secure_url("/g")) == ("http://localhost:8000/g", None)
-        app.config.update(LISTENING_ON="0.0.0.0", SERVES_HTTPS=True, OWN_CERTIFICATE=True)
+        app.config.update(REACHABLE_HOSTS=lambda: ["192.168.0.7"], SERVES_HTTPS=True, OWN_CERTIFICATE=True)
         assert (phone_url("/g"), secure_url("/g")) == (f"{HOME}/g", "https://localhost:8000/g")
     with app.test_request_context(base_url="https://192.168.0.7:8000"):
         assert phone_url("/g") == f"{HOME}/g"

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scorer.json_input import decode_json
+from scorer.inputs.json_text import decode_json
 from scorer.ledger.archive import read_archive
 from scorer.ledger.money import money_text, worth
 from scorer.ledger.wording import settlement_text
@@ -145,7 +145,7 @@ def edited(*edits):
 )
 def test_a_bad_export_is_refused_and_nothing_is_stored(app, client, content, code):
     assert codes(imported(client, content))[0] == code
-    assert app.extensions["ledger"].listings() == []
+    assert app.extensions["services"].ledger.listings() == []
 
 
 @pytest.fixture(scope="module")

@@ -96,7 +96,7 @@ def test_each_round_gets_one_draft_that_phones_share(app, client):
 
 
 def test_a_game_restored_from_a_backup_plays_on(app, client, tmp_path):
-    table, database = Table(client), app.extensions["ledger"].database
+    table, database = Table(client), app.extensions["services"].ledger.database
     database.back_up(tmp_path / "backup")
     for _ in range(2):
         shutil.copy(tmp_path / "backup", database.path)
@@ -118,7 +118,7 @@ def test_the_chart_follows_each_players_chips(app, client):
     table.play(won("North", 5))
     table.add("join", player="West")
     table.add("buy-in", player="South", chips=10)
-    chart = chart_of(app.extensions["ledger"].game(table.id))
+    chart = chart_of(app.extensions["services"].ledger.game(table.id))
     level = dict(chart.levels)
     drawn = {
         line.name: [level[float(point.split(",")[1])] for point in line.points.split()]
@@ -161,7 +161,7 @@ def test_a_game_remembers_its_deck_through_renames_and_rematches(app, client, mo
     assert codes(client.post("/api/games", json={"players": FOUR, "deck": "Old"})) == ["unknown-deck"]
     monkeypatch.setattr("scorer.vision.taught.shelf.Shelf.name_of", lambda _, name: name.title())
     table = Table(client, deck="old")
-    app.extensions["ledger"].rename_deck("Old", "New")
+    app.extensions["services"].ledger.rename_deck("Old", "New")
     rematch = client.post(f"{table.api}/rematch").json["id"]
     assert table.game["deck"] == client.get(f"/api/games/{rematch}").json["deck"] == "New"
     client.post(f"{table.page}/add/terms", data=terms_form(client, table) | {"deck": "other"})

@@ -155,12 +155,12 @@ def test_two_servers_on_one_file_make_one_entry_for_a_key(tmp_path):
 
 def test_a_poll_waits_for_no_write_and_still_sees_another_programs(client, app, file):
     table = Table(client)
-    app.extensions["ledger"].database.edition = lambda: (1, 1)  # the clock stands still
+    app.extensions["services"].ledger.database.edition = lambda: (1, 1)  # the clock stands still
     assert table.totals == [0, 0]
     with closing(sqlite3.connect(file, isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert client.get(f"{table.api}/pulse").json == {"pulse": "0"}
-    del app.extensions["ledger"].database.edition
+    del app.extensions["services"].ledger.database.edition
     assert table.totals == [0, 0]
     Ledger(file.parent).add(table.id, round_entry(won("North", 3)))
     assert table.totals == [3, -3]

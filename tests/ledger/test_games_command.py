@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from scorer.cli import main
+from scorer.hosts.cli import main
 from tests.ledger.playing import Table, won
 
 

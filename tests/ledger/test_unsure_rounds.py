@@ -24,9 +24,12 @@ def opened(client, url, reader=None):
 
 
 @pytest.fixture
-def table(client, monkeypatch):
-    reader = ScriptedReader()
-    monkeypatch.setattr("scorer.web.photos.shipped_reader", lambda: reader)
+def reader():
+    return ScriptedReader()
+
+
+@pytest.fixture
+def table(client, reader):
     table = Table(client)
     screen = opened(client, f"{table.page}/round", reader)
     screen.set(winner="0")

@@ -29,11 +29,13 @@ def cards_in(part):
 
 
 @pytest.fixture
-def table(monkeypatch):
-    table = Tabletop(row(SHORT, y=15) + row(OTHER, y=270))
-    for module in ("routes.live", "photos"):
-        monkeypatch.setattr(f"scorer.web.{module}.shipped_reader", lambda: table)
-    return table
+def reader():
+    return Tabletop(row(SHORT, y=15) + row(OTHER, y=270))
+
+
+@pytest.fixture
+def table(reader):
+    return reader
 
 
 def photo_of(table):

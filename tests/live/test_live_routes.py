@@ -53,11 +53,13 @@ def refusal(response):
 
 
 @pytest.fixture
-def page(client, monkeypatch):
-    table = Tabletop(row(SHORT))
-    for module in ("routes.live", "photos"):
-        monkeypatch.setattr(f"scorer.web.{module}.shipped_reader", lambda: table)
-    return Page(client, table)
+def reader():
+    return Tabletop(row(SHORT))
+
+
+@pytest.fixture
+def page(client, reader):
+    return Page(client, reader)
 
 
 def test_a_locked_pile_reaches_the_check_screen_once(page):
@@ -181,8 +183,8 @@ def test_one_photo_is_split_and_an_area_without_cards_gives_no_pile(page):
 
 
 @pytest.mark.parametrize("way", ["photo", "feed", "table photo"])
+@pytest.mark.parametrize("keep_corrections", [True])
 def test_only_a_photo_as_it_was_taken_is_kept_as_a_correction(app, page, way):
-    app.config["KEEP_CORRECTIONS"] = True
     if way == "photo":
         page.post(f"{page.round}/0/photos", photo=page.photo())
     elif way == "feed":

@@ -6,7 +6,7 @@ import json
 import cv2
 import pytest
 
-from scorer.cli import main
+from scorer.hosts.cli import main
 from scorer.vision.photo import jpeg_of
 from scorer.vision.taught.shelf import Shelf
 from tests.teach.decks import scanned

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
-from scorer.cli import main
+from scorer.hosts.cli import main
 from scorer.problems import Refusal
 from scorer.vision.feed.video import Webcam, open_video
 from tools.clips import FRAMES_A_SECOND, as_jpeg

@@ -3,9 +3,9 @@ import unicodedata
 import pytest
 
 from scorer import Refusal, parse_card
-from scorer.card_names import card_name
-from scorer.card_parsing import split_cards
 from scorer.cards import CODES
+from scorer.cards.names import card_name
+from scorer.cards.parsing import split_cards
 from scorer.translation import translator
 
 NAMES = {

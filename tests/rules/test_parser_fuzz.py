@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scorer import Refusal, parse_card, receipt_text, score_round
-from scorer.card_parsing import split_cards
-from scorer.card_words import JOKER_NAMES, WORDS
 from scorer.cards import CODES
-from scorer.json_input import decode_json
+from scorer.cards.parsing import split_cards
+from scorer.cards.words import JOKER_NAMES, WORDS
+from scorer.inputs.json_text import decode_json
+from scorer.inputs.typed_text import UNPRINTABLE
 from scorer.rules import HouseRules, Player, Round
 from scorer.rules.round import ENDINGS, Answers, Counts
-from scorer.terminal import UNPRINTABLE
 from scorer.translation import translator
 from tests.rules.rounds import NAMES, dealt_rounds
 

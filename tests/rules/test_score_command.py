@@ -8,10 +8,10 @@ import tracemalloc
 import pytest
 
 from scorer import score_round
-from scorer.cli import main
+from scorer.hosts.cli import main
+from scorer.inputs.typed_text import UNPRINTABLE
 from scorer.limits import JSON_BYTES
 from scorer.rules import PRESETS, parse_rules
-from scorer.terminal import UNPRINTABLE
 from tests.rules.rounds import GUIDE_56, HONGDAN, SEVEN_POINTS, round_of
 from tests.support.needs import CHECKOUT
 

@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 
 from scorer import Refusal, score_round
-from scorer.json_input import decode_json
+from scorer.inputs.json_text import decode_json
 from scorer.limits import JSON_BYTES, JSON_DEPTH
 
 CLEAN = {

@@ -17,7 +17,7 @@ import textwrap
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
-from scorer.cli import build_parser, main
+from scorer.hosts.cli import build_parser, main
 from tests.support.needs import need
 
 DOCS_URL = "http://localhost:8000"

@@ -11,17 +11,19 @@ from pathlib import Path
 
 import psutil
 
-from scorer.web import create_app
-from scorer.web.server import OwnCertificate, Server
+from scorer.hosts.server import OwnCertificate, Server
+from scorer.web import build_app
+from tests.support.services import services_in
 
 SCORER = (sys.executable, "-m", "scorer")
 START_SECONDS = 120
 
 
 class LiveServer:
-    def __init__(self, data_dir, certificate=OwnCertificate, **options):
+    def __init__(self, data_dir, certificate=OwnCertificate, reader=None, **options):
         self.data_dir = data_dir
-        self.app = create_app(data_dir, **options)
+        self.services = services_in(data_dir, reader)
+        self.app = build_app(self.services, **options)
         self.server = Server(self.app, "127.0.0.1", 0, certificate and certificate(data_dir))
 
     def __enter__(self):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from scorer.cli import main
+from scorer.hosts.cli import main
 from tests.teach.decks import SAMPLE, misnamed
 from tools.laid_deck import in_rows, photograph
 

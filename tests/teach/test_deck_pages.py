@@ -76,10 +76,11 @@ def test_saving_needs_every_answer_and_leave_to_replace(client, shelf, sample, o
     assert (shelf.load(sample.name).jokers, misnamed(shelf.load(sample.name), ours)) == ((), [])
 
 
-def test_an_unfamiliar_deck_is_taught_from_its_round_and_becomes_its_deck(client, ours, monkeypatch):
-    screen = Screen(client, ScriptedReader())
-    monkeypatch.setattr("scorer.web.photos.shipped_reader", lambda: screen.reader)
+def test_an_unfamiliar_deck_is_taught_from_its_round_and_becomes_its_deck(client, ours, services):
+    screen, vision = Screen(client, ScriptedReader()), services.photos.vision
+    services.photos.vision = replace(vision, reader=screen.reader)
     screen.photograph(0, *SEVEN_IN_YUL, warnings=[Problem("unfamiliar-deck", "Many cards look unfamiliar.")])
+    services.photos.vision = vision
     round, [link] = screen.url, re.findall(r'href="(/decks/teach[^"]*)"', screen.html())
     assert f'action="{link}"' in client.get(link).text
     assert f'href="{round}"' in client.get(link).text

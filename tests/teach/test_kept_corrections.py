@@ -11,10 +11,17 @@ MISREAD = [*SEVEN_IN_YUL[:2], {"8-pi": 0.6, "8-yul": 0.39}, *SEVEN_IN_YUL[3:]]
 
 
 @pytest.fixture
-def new_screen(app, client, monkeypatch):
-    reader = ScriptedReader()
-    monkeypatch.setattr("scorer.web.photos.shipped_reader", lambda: reader)
-    app.config["KEEP_CORRECTIONS"] = True
+def keep_corrections():
+    return True
+
+
+@pytest.fixture
+def reader():
+    return ScriptedReader()
+
+
+@pytest.fixture
+def new_screen(client, reader):
     return lambda: Screen(client, reader)
 
 
@@ -24,8 +31,8 @@ def checked(screen):
     return screen
 
 
+@pytest.mark.parametrize("keep_corrections", [False])
 def test_nothing_is_kept_unless_the_host_asks(app, new_screen, data):
-    del app.config["KEEP_CORRECTIONS"]
     assert "keeps checked photos" not in checked(new_screen()).text()
     assert not list(data.rglob("*.jpg"))
 

@@ -10,8 +10,8 @@ from scorer.training.scenes.composer import Setting, compose
 from scorer.vision.boxes import straighten
 from scorer.vision.finder import Boxes
 from scorer.vision.fitting import SURE, found_card, scoring_class
+from scorer.vision.installed import shipped_reader
 from scorer.vision.photo import Photo
-from scorer.vision.reader import shipped_reader
 from scorer.vision.taught.deck import TaughtDeck
 from tests.teach.decks import scanned
 from tools.laid_deck import art_deck, centre_of, in_rows, photograph

@@ -6,7 +6,7 @@ import pytest
 
 from scorer.training.evaluation import read_folder
 from scorer.training.figures import figures_of
-from scorer.vision.reader import shipped_reader
+from scorer.vision.installed import shipped_reader
 from tests.support.needs import CHECKOUT
 
 # The least share of cards and number of piles right, and the most silent piles and share of unsure cards.

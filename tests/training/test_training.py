@@ -12,9 +12,9 @@ from scorer.training.scenes.composer import Setting, compose
 from scorer.training.scenes.printing import Printing
 from scorer.training.validation import CONDITIONS, write_validation_sets
 from scorer.vision.boxes import corners_of, rectangle_of, sides
+from scorer.vision.installed import load_reader
 from scorer.vision.namer import CLASSES
 from scorer.vision.photo import Photo
-from scorer.vision.reader import Reader
 from tests.support.needs import CHECKOUT, need_train_extra
 
 DECK = CHECKOUT / "tests" / "data" / "deck"
@@ -80,7 +80,7 @@ def test_a_tiny_training_exports_models_that_run(data, tmp_path, run_scorer):
     done = run_scorer("train", data, "--work", tmp_path / "work", "--from-scratch", *steps)
     assert done.returncode == 0, done.stderr
     assert "finder: step 3 of 3" in done.stdout
-    reader = Reader(tmp_path / "work" / "models")
+    reader = load_reader(tmp_path / "work" / "models")
     naming = reader.namer.name(np.array([scene("spread").pixels[:96, :64]] * 3))
     assert naming.chances.shape == (3, len(CLASSES))
     assert naming.chances.sum(axis=1) == pytest.approx(1, abs=1e-4)
@@ -93,7 +93,7 @@ def test_training_goes_on_from_exported_models(data, tmp_path, run_scorer):
     done = run_scorer("train", data, "--work", tmp_path, "--start-from", CHECKOUT / "models", *steps)
     assert done.returncode == 0, done.stderr
     pile = scene("spread")
-    found = Reader(tmp_path / "models").read(Photo.from_pixels(pile.pixels, "pile"))
+    found = load_reader(tmp_path / "models").read(Photo.from_pixels(pile.pixels, "pile"))
     assert sorted(card.card for card in found.cards) == sorted(pile.cards)
 
 
@@ -103,7 +103,7 @@ def test_a_missing_or_damaged_model_is_named(tmp_path, content):
     if content is not None:
         (tmp_path / "namer.onnx").write_bytes(content)
     with pytest.raises(Refusal, match=r"namer\.onnx is missing or damaged"):
-        Reader(tmp_path)
+        load_reader(tmp_path)
 
 
 def test_a_resumed_run_equals_an_unbroken_one(tmp_path):

@@ -15,10 +15,10 @@ from scorer.training.scenes.composer import Setting, compose
 from scorer.training.scenes.printing import Printing
 from scorer.vision.boxes import corners_of, overlaps
 from scorer.vision.finder import Boxes
+from scorer.vision.installed import load_reader, shipped_reader
 from scorer.vision.judging import judge
 from scorer.vision.namer import CLASSES
 from scorer.vision.photo import Photo, open_photo
-from scorer.vision.reader import Reader, shipped_reader
 from tests.support.needs import CHECKOUT
 
 SAMPLE = CHECKOUT / "static" / "sample"
@@ -138,7 +138,7 @@ def test_a_card_that_was_cut_in_two_is_joined():
 
 def test_a_missing_model_is_a_coded_error(tmp_path):
     with pytest.raises(Refusal, match=r"finder\.onnx"):
-        Reader(tmp_path)
+        load_reader(tmp_path)
 
 
 def test_detect_reads_on_past_a_bad_photo_and_saves_marked_copies(run_scorer, tmp_path):

@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 from scorer.cards import COPIES, DECK, JOKERS, pi_value
-from scorer.json_input import decode_json
+from scorer.inputs.json_text import decode_json
 from scorer.limits import DECK_BYTES
 from scorer.problems import N_, Problem, Refusal
 from scorer.vision.taught.names import tidy_name

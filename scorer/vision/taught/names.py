@@ -3,9 +3,9 @@
 import hashlib
 import re
 
+from scorer.inputs.typed_text import folded, tidy_line
 from scorer.limits import NAME_LENGTH
 from scorer.problems import N_, Problem, Refusal
-from scorer.typed_text import folded, tidy_line
 
 
 def tidy_name(text: str) -> str:

@@ -9,9 +9,9 @@ from typing import Any
 
 from scorer import limits
 from scorer.files import replace_file
+from scorer.inputs.typed_text import excerpt
 from scorer.problems import N_, Problem, Refusal, Translate
-from scorer.terminal import excerpt
-from scorer.vision.reader import shipped_reader
+from scorer.vision.installed import shipped_reader
 from scorer.vision.taught.deck import TaughtDeck
 from scorer.vision.taught.faces import DeckFile
 from scorer.vision.taught.names import key_of, tidy_name

@@ -2,28 +2,16 @@
 
 from typing import Any
 
-from flask import Flask, current_app, url_for
+from flask import url_for
 
 from scorer.ledger import Game, Ledger
 from scorer.ledger.terms import read_setup
+from scorer.web.context import services
 from scorer.web.decks import shelf
-from scorer.web.errors import answer_with
-
-answer_with(404, "unknown-game", "unknown-entry")
-answer_with(409, "stale-edit", "already-saved", "game-over")
-# Not 503: pages retry that quietly, and these need someone to read them and act.
-answer_with(423, "storage-locked")
-answer_with(500, "storage-damaged", "storage-newer", "storage-unwritable")
-answer_with(507, "storage-full")
-
-
-def open_ledger(app: Flask) -> None:
-    app.extensions["ledger"] = Ledger(app.config["DATA_DIR"])
 
 
 def ledger() -> Ledger:
-    opened: Ledger = current_app.extensions["ledger"]
-    return opened
+    return services().ledger
 
 
 def start_game(data: Any) -> Game:

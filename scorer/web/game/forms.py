@@ -6,13 +6,13 @@ from hashlib import sha256
 from typing import Any
 
 from flask import request
-from flask_babel import gettext
 
 from scorer.ledger import Game
 from scorer.ledger.booking import Clerk
 from scorer.ledger.entries import KINDS, NewTerms, Terms
 from scorer.ledger.rounds import may_pay_dokbak
 from scorer.problems import N_, Refusal
+from scorer.web.language import gettext
 from scorer.web.rules_form import read_rules_form, rules_form
 
 Values = dict[str, Any]

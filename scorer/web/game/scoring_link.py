@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from flask_babel import gettext
-
 from scorer.ledger import Game
 from scorer.ledger.entries import PlayedRound
 from scorer.ledger.rounds import round_entry
 from scorer.web.game import game_url, ledger
+from scorer.web.language import gettext
 from scorer.web.scoring.games import GameLink, Table, open_game_round, was_saved
 
 

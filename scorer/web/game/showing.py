@@ -5,7 +5,6 @@ from datetime import datetime
 from functools import partial
 
 from flask import Flask
-from flask_babel import get_locale, gettext
 
 from scorer import limits
 from scorer.ledger import Game, wording
@@ -17,6 +16,7 @@ from scorer.ledger.tables import Listing
 from scorer.problems import Refusal
 from scorer.web.game import game_url, ledger
 from scorer.web.game.opened import opened_ids
+from scorer.web.language import gettext, page_language
 
 _WORDED = (
     wording.entry_text,
@@ -36,7 +36,7 @@ def install(app: Flask) -> None:
         kind_name=lambda kind: gettext(wording.KIND_NAMES[kind]),
         bak_name=lambda bak: gettext(wording.BAK_NAMES.get(bak, bak)),
         action_name=lambda action: gettext(wording.ACTIONS[action]),
-        money=lambda chips, game: wording.money_of(chips, game.evening.terms, str(get_locale())),
+        money=lambda chips, game: wording.money_of(chips, game.evening.terms, page_language()),
         local_time=local_time,
         pulse=pulse_of,
     )

@@ -14,15 +14,12 @@ from scorer import limits
 from scorer.problems import N_, Problem, Refusal
 from scorer.vision.detections import Detection
 from scorer.vision.feed import Feed
-from scorer.web.errors import answer_with
 
 IN_USE_SECONDS, KEPT_SECONDS = 10, 600
 
 _ENDED = Problem("feed-ended", N_("The reading was interrupted, and begins again. Show the whole pile."))
 _TOO_MANY = Problem("busy", N_("Too many cameras are in use. Wait a moment, or take a photo instead."))
 _STILL_READING = Problem("busy", N_("The last frame is still being read."))
-
-answer_with(404, "feed-ended")
 
 
 @dataclass

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from flask import render_template
-from flask_babel import gettext
 
-from scorer.card_names import KIND_TITLES, kind_name, with_card_named
 from scorer.cards import KINDS, month_of, pi_value, sort_cards
+from scorer.cards.names import KIND_TITLES, kind_name, with_card_named
 from scorer.problems import Problem
 from scorer.rules import count_pile, hand_points
 from scorer.vision.areas import Area, split_table
 from scorer.vision.detections import Corners, Detection, FoundCard
 from scorer.vision.feed import Glance
+from scorer.web.language import gettext
 from scorer.web.scoring.sitting import Sitting
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from flask import Blueprint, abort, current_app, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
 from werkzeug import Response
 
 from scorer import limits
@@ -14,12 +13,13 @@ from scorer.problems import N_, Problem, Refusal
 from scorer.vision.taught.faces import joker_values
 from scorer.vision.taught.names import file_name_of, key_of
 from scorer.vision.taught.shelf import Entry
+from scorer.web.context import services
 from scorer.web.decks import deck_names, shelf
-from scorer.web.errors import status_of
+from scorer.web.language import gettext
 from scorer.web.openapi import describe
-from scorer.web.photos import photo_turn
 from scorer.web.scoring.hooks import new_round
 from scorer.web.scoring.sitting import editing
+from scorer.web.statuses import status_of
 
 blueprint = Blueprint("decks", __name__)
 blueprint.add_app_template_global(deck_names)
@@ -47,7 +47,7 @@ def take_in() -> ResponseReturnValue:
     try:
         if not (file := request.files.get("deck")):
             raise Refusal(Problem("deck-missing", _NO_FILE))
-        with photo_turn():
+        with services().photos.turn():
             deck = shelf().take_in(file.read(), request.form.get("name"))
     except Refusal as refusal:
         return _index_page(refusal.problems), status_of(refusal)

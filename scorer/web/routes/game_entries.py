@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from flask import Blueprint, abort, redirect, render_template, request
-from flask_babel import get_locale, gettext
 from werkzeug import Response
 
 from scorer.ledger import Game
@@ -12,11 +11,12 @@ from scorer.ledger.evening import Row
 from scorer.ledger.rounds import may_pay_dokbak
 from scorer.ledger.wording import SAVED_UNSURE, stopped_short
 from scorer.problems import Refusal
-from scorer.web.errors import status_of
 from scorer.web.game import forms, game_url, ledger, taught_deck
 from scorer.web.game.scoring_link import correction_url
+from scorer.web.language import gettext, page_language
 from scorer.web.receipts import ReceiptView, receipt_view
 from scorer.web.rules_form import rules_form, rules_summary
+from scorer.web.statuses import status_of
 
 blueprint = Blueprint("game_entries", __name__, url_prefix="/g/<game_id>")
 
@@ -80,7 +80,7 @@ def _form_page(game: Game, kind: str, number: int | None, refusal: Refusal | Non
     clerk = game.clerk(number)
     # After a stale edit the form starts again from what the other phone saved.
     as_sent = refusal and refusal.problems[0].code != "stale-edit"
-    values = forms.posted() if as_sent else forms.entry_values(game, clerk, kind, str(get_locale()))
+    values = forms.posted() if as_sent else forms.entry_values(game, clerk, kind, page_language())
     shown = {"game": game, "kind": kind, "clerk": clerk, "values": values}
     shown["seen"] = forms.seen_version() if as_sent else game.version
     if kind == "terms":

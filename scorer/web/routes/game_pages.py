@@ -5,11 +5,10 @@ from typing import Any
 
 import segno
 from flask import Blueprint, make_response, redirect, render_template, request
-from flask_babel import get_locale, gettext
 from werkzeug import Response
 
 from scorer import limits
-from scorer.json_input import decode_json
+from scorer.inputs.json_text import decode_json
 from scorer.ledger import Game
 from scorer.ledger.archive import read_archive
 from scorer.ledger.entries import Terms
@@ -17,14 +16,14 @@ from scorer.ledger.highlights import highlights
 from scorer.ledger.wording import settlement_text
 from scorer.problems import N_, Problem, Refusal
 from scorer.web.addresses import phone_url
-from scorer.web.errors import status_of
-from scorer.web.game import forms, game_url, ledger, open_ledger, showing, start_game
+from scorer.web.game import forms, game_url, ledger, showing, start_game
 from scorer.web.game.chart import chart_of
 from scorer.web.game.opened import note_opened
-from scorer.web.game.scoring_link import LedgerGames, next_round_url
+from scorer.web.game.scoring_link import next_round_url
+from scorer.web.language import gettext, page_language
 from scorer.web.rules_form import rules_form, rules_summary
-from scorer.web.scoring.games import connect_games
 from scorer.web.scoring.hooks import last_round
+from scorer.web.statuses import status_of
 
 ROWS_SHOWN = 30
 CHANGES_SHOWN = 100
@@ -32,17 +31,10 @@ CHANGES_SHOWN = 100
 blueprint = Blueprint("game_pages", __name__)
 
 
-@blueprint.record_once
-def _set_up(state: Any) -> None:
-    open_ledger(state.app)
-    connect_games(state.app, LedgerGames())
-    showing.install(state.app)
-
-
 @blueprint.get("/games/new")
 def start() -> str:
     last = last_round()  # this browser's house rules, if it has scored a round
-    values = {**forms.terms_values(Terms(), str(get_locale())), "mode": "chips", "players": []}
+    values = {**forms.terms_values(Terms(), page_language()), "mode": "chips", "players": []}
     return render_template("game/new.html", values=values, rules=rules_form(last[1].rules if last else {}))
 
 
@@ -130,4 +122,4 @@ def _svg(code: segno.QRCode) -> bytes:
 
 
 def _settlement(game: Game) -> dict[str, Any]:
-    return {"highlights": highlights(game.evening), "text": settlement_text(game, str(get_locale()), gettext)}
+    return {"highlights": highlights(game.evening), "text": settlement_text(game, page_language(), gettext)}

@@ -3,9 +3,9 @@
 from typing import Any
 
 from flask import Blueprint, Response, jsonify, request
-from flask_babel import gettext
 
 from scorer import limits
+from scorer.inputs.fields import Record, validate
 from scorer.ledger import Game, Saved
 from scorer.ledger.archive import read_archive, write_archive
 from scorer.ledger.entries import Entry, Setup
@@ -15,10 +15,10 @@ from scorer.ledger.spreadsheet import game_csv
 from scorer.ledger.store import pulse_of
 from scorer.ledger.views import change_json, entry_json, game_json
 from scorer.rules import Round
-from scorer.rules.fields import Record, validate
 from scorer.web.addresses import phone_url
 from scorer.web.bodies import json_body
 from scorer.web.game import game_url, ledger, start_game
+from scorer.web.language import gettext
 from scorer.web.openapi import describe
 
 blueprint = Blueprint("games_api", __name__, url_prefix="/api/games")

@@ -11,12 +11,12 @@ from scorer.problems import N_, Problem, Refusal
 from scorer.vision.areas import cut_out, split_table
 from scorer.vision.feed import Camera, Feed
 from scorer.vision.photo import open_photo
-from scorer.vision.reader import shipped_reader
+from scorer.web.context import services
 from scorer.web.decks import deck_named
 from scorer.web.live import sources, views
 from scorer.web.live.fields import posted_areas, posted_time
 from scorer.web.live.sources import Source
-from scorer.web.photos import photo_turn, read_upload, upload_name, uploaded_photo
+from scorer.web.photos import read_upload, upload_name, uploaded_photo
 from scorer.web.scoring.hooks import add_reading, new_round
 from scorer.web.scoring.pictures import small_copy
 from scorer.web.scoring.sitting import fingerprint, viewing
@@ -54,10 +54,10 @@ def open_feed(draft_id: str, seat: int | None = None) -> dict[str, Any]:
     sitting = viewing(draft_id, seat)
     deck = deck_named(sitting.draft.deck)
     if seat is None:
-        feed = Feed(shipped_reader(), Camera.FIXED, deck)
+        feed = Feed(services().photos.vision.reader, Camera.FIXED, deck)
     else:
         others = [code for owner, held in sitting.holdings.items() if owner != seat for code in held.codes]
-        feed = Feed(shipped_reader(), Camera.HANDHELD, deck, others)
+        feed = Feed(services().photos.vision.reader, Camera.HANDHELD, deck, others)
     return _opened(Source(draft_id, seat, feed))
 
 
@@ -87,7 +87,7 @@ def frame(draft_id: str, source_id: str) -> dict[str, Any]:
     request.max_content_length = limits.FRAME_BYTES
     sitting = viewing(draft_id)
     file, at, areas = uploaded_photo(), posted_time(), posted_areas(sitting)
-    with sources.using(draft_id, source_id) as source, photo_turn():
+    with sources.using(draft_id, source_id) as source, services().photos.turn():
         if not isinstance(source.pictures, Feed):
             raise Refusal(_NOT_A_FEED)
         pixels = open_photo(file.stream, upload_name(file), FRAME_SIDE).pixels

@@ -7,7 +7,6 @@ from werkzeug.wrappers import Response
 from scorer.assets import asset_folder
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules.round import nagari_after
-from scorer.web.errors import answer_with
 from scorer.web.photos import read_upload
 from scorer.web.rules_form import read_rules_form, rules_form, rules_summary
 from scorer.web.scoring import hooks, store
@@ -29,8 +28,6 @@ SAMPLE_PHOTOS = ("north.jpg", "south.jpg")
 _CHANGED = Problem(
     "round-changed", N_("The round has changed since you looked. Check the receipt, and save again.")
 )
-
-answer_with(409, "round-changed")
 
 
 def _to_screen(draft_id: str) -> Response:

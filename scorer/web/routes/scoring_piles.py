@@ -3,15 +3,15 @@
 from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request
-from flask_babel import gettext
 from werkzeug.wrappers import Response
 
-from scorer.card_names import KIND_TITLES
 from scorer.cards import COPIES
+from scorer.cards.names import KIND_TITLES
+from scorer.inputs.fields import validate
 from scorer.rules import count_pile
-from scorer.rules.fields import validate
 from scorer.rules.hands import HANDS, SETS
 from scorer.rules.round import Counts
+from scorer.web.language import gettext
 from scorer.web.photos import read_upload, uploaded_photo
 from scorer.web.scoring import pictures
 from scorer.web.scoring.hooks import add_reading

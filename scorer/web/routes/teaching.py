@@ -17,9 +17,9 @@ from scorer.vision.taught.lesson import Lesson
 from scorer.vision.taught.names import key_of
 from scorer.web import lessons
 from scorer.web.decks import shelf
-from scorer.web.errors import status_of
 from scorer.web.game import ledger
 from scorer.web.scoring.sitting import editing
+from scorer.web.statuses import status_of
 
 blueprint = Blueprint("teaching", __name__, url_prefix="/decks/teach")
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from flask_babel import get_locale, gettext, ngettext
-
-from scorer.card_names import with_card_named
+from scorer.cards.names import with_card_named
 from scorer.photo_rounds import likely_alternatives
 from scorer.rules import Doubt, Round, questions, stakes
 from scorer.vision.fitting import SURE, chances_of
+from scorer.web.language import gettext, ngettext, page_language
 from scorer.web.scoring.holdings import Held, Place
 from scorer.web.scoring.sitting import Sitting, fingerprint
 
@@ -65,7 +64,7 @@ def warnings_of(sitting: Sitting, seat: int) -> Iterator[Check]:
     for shot in pile.shots:
         for number, warning in enumerate(shot.warnings):
             if (key := shot.warning_key(number)) not in pile.accepted:
-                message = warning.messages.get(str(get_locale()), warning.messages["en"])
+                message = warning.messages.get(page_language(), warning.messages["en"])
                 places = (Place(shot, warning.corners),) if warning.corners else ()
                 yield Check("warning", seat, key, f"{name}: {message}", places, code=warning.code)
     for problem in sitting.holdings[seat].warnings:

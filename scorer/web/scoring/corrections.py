@@ -7,6 +7,7 @@ from PIL import Image
 
 from scorer.vision.corrections import Corrections
 from scorer.vision.detections import Detection, FoundCard
+from scorer.web.context import services
 from scorer.web.scoring import pictures
 from scorer.web.scoring.checks import warnings_of
 from scorer.web.scoring.draft import Shot
@@ -17,7 +18,7 @@ from scorer.web.scoring.sitting import Sitting
 def keep_checked_photos(sitting: Sitting) -> None:
     """Those of each pile that has no doubt left."""
     draft = sitting.draft
-    if not current_app.config.get("KEEP_CORRECTIONS") or draft.sample or draft.ending != "stop":
+    if not services().settings.keep_corrections or draft.sample or draft.ending != "stop":
         return
     try:
         for seat, holding in sitting.holdings.items():

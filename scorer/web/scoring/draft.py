@@ -3,13 +3,13 @@
 import secrets
 from typing import Any, Final, Literal
 
-from flask_babel import gettext
 from pydantic import BaseModel, Field
 
+from scorer.inputs.fields import name_key
 from scorer.problems import N_
-from scorer.rules.fields import name_key
 from scorer.rules.house import DEFAULT_PRESET
 from scorer.vision.detections import Alternative, Corners, FoundCard
+from scorer.web.language import gettext
 
 VERSION: Final = 1
 DEFAULT_NAMES = (N_("North"), N_("South"), N_("East"), N_("West"))

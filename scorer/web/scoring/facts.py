@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from flask_babel import gettext
 from werkzeug.datastructures import MultiDict
 
 from scorer import limits
+from scorer.inputs.fields import BadValue, Name, Record, choice, name_key, validate, whole
 from scorer.problems import N_, Problem, Refusal
-from scorer.rules.fields import BadValue, Name, Record, choice, name_key, validate, whole
 from scorer.rules.piles import FLEXIBLE_CARDS
 from scorer.rules.round import ENDINGS, MAX_CHIPS_PER_POINT, MAX_GO, MAX_NAGARI, MAX_PI, MAX_SHAKES, MODES
 from scorer.rules.round_checks import SAME_NAME
+from scorer.web.language import gettext
 from scorer.web.scoring.draft import Draft, Pile, Seat
 
 MOST = {

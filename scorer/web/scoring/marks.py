@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass, field
 
 from flask import url_for
-from flask_babel import gettext
 
-from scorer.card_names import kind_name
 from scorer.cards import JOKERS, pi_value
+from scorer.cards.names import kind_name
 from scorer.vision.detections import Corners
+from scorer.web.language import gettext
 from scorer.web.scoring import pictures
 from scorer.web.scoring.draft import Shot
 from scorer.web.scoring.holdings import Held, Place

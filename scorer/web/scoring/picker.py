@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from babel.dates import get_month_names
-from flask_babel import get_locale, gettext
 
-from scorer.card_names import KIND_TITLES
 from scorer.cards import CODES, COPIES, KINDS, kind_of, month_of
+from scorer.cards.names import KIND_TITLES
+from scorer.web.language import gettext, page_language
 from scorer.web.scoring.holdings import Held
 from scorer.web.scoring.sitting import Sitting
 
@@ -83,4 +83,4 @@ def _rows(slots: list[Slot], by: str) -> Rows:
 
 
 def _month_name(month: int) -> str:
-    return get_month_names("abbreviated", locale=get_locale())[month]
+    return get_month_names("abbreviated", locale=page_language())[month]

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from scorer import limits
-from scorer.card_names import with_card_named
 from scorer.cards import COPIES
+from scorer.cards.names import with_card_named
 from scorer.problems import N_, Problem, Refusal, Translate
 from scorer.rules import count_pile
 from scorer.rules.round import Counts

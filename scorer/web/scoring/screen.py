@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from flask_babel import gettext, ngettext
-
 from scorer import limits
 from scorer.problems import N_
 from scorer.rules import outlook
+from scorer.web.language import gettext, ngettext
 from scorer.web.receipts import ReceiptView, receipt_view
 from scorer.web.rules_form import rules_summary
 from scorer.web.scoring.facts import MOST

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from flask_babel import gettext
-
-from scorer.card_names import KIND_TITLES
 from scorer.cards import KINDS, kind_of, sort_cards
+from scorer.cards.names import KIND_TITLES
 from scorer.problems import N_
 from scorer.rules import Question, count_pile
 from scorer.rules.hands import HANDS
 from scorer.rules.piles import FLEXIBLE_CARDS
 from scorer.rules.round import Counts
+from scorer.web.language import gettext
 from scorer.web.scoring.draft import Seat
 from scorer.web.scoring.marks import MarkedPhoto, marked_photo
 from scorer.web.scoring.sitting import Sitting, fingerprint

@@ -13,7 +13,6 @@ from pydantic import ValidationError
 
 from scorer.files import replace_file
 from scorer.problems import N_, Problem, Refusal
-from scorer.web.errors import answer_with
 from scorer.web.scoring.draft import Draft, new_id
 
 DAYS_KEPT = 14
@@ -21,10 +20,6 @@ MOST_KEPT = 5_000
 
 _ID = re.compile(r"[0-9a-f]{32}")
 _LOCKS = [threading.RLock() for _ in range(64)]
-
-answer_with(404, "unknown-draft")
-answer_with(409, "unreadable-draft")
-answer_with(507, "draft-not-saved")
 
 
 def load(draft_id: str) -> Draft:

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from flask_babel import gettext
-
-from scorer.card_names import with_card_named
+from scorer.cards.names import with_card_named
 from scorer.problems import Problem, Refusal
 from scorer.rules import Payout, Question, Round, parse_round, questions, score_round
 from scorer.rules.piles import FLEXIBLE_CARDS
 from scorer.rules.round import ENDINGS_WITHOUT_WINNER
 from scorer.rules.round_checks import needs_go_order
+from scorer.web.language import gettext
 from scorer.web.scoring.checks import Check, checks_of
 from scorer.web.scoring.sitting import Sitting, fingerprint
 

@@ -1,0 +1,1 @@
+"""What a person does with the scorer. Nothing here knows of Flask, languages or URLs."""

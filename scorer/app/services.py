@@ -1,0 +1,34 @@
+"""The one record of services. A host builds it, and hands it to whatever needs them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from scorer.app.photos import PhotoReader
+from scorer.ledger import Ledger
+from scorer.vision.seams import Vision
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_dir: Path
+    shared: bool = True  # other phones can join, which they cannot when the app runs inside one
+    keep_corrections: bool = False
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    ledger: Ledger
+    photos: PhotoReader
+
+
+def open_services(settings: Settings, load_vision: Callable[[], Vision]) -> Services:
+    """Nothing is read or loaded until it is needed."""
+    settings.data_dir.mkdir(parents=True, exist_ok=True)
+    photos = PhotoReader(load_vision)
+    return Services(
+        settings=settings,
+        ledger=Ledger(settings.data_dir),
+        photos=photos,
+    )

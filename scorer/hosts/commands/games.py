@@ -1,0 +1,127 @@
+"""`scorer games`: the host's list of every game's link, and exports, imports and backups."""
+
+import argparse
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scorer import limits
+from scorer.hosts.commands import add_data_option, data_folder, new_file, print_json, say
+from scorer.inputs.typed_text import printable
+from scorer.problems import N_, Problem, Refusal
+
+if TYPE_CHECKING:
+    from scorer.ledger import Game, Ledger
+
+EXAMPLES = """examples:
+  scorer games                                     every game's link, newest first
+  scorer games --url http://localhost:8080         for a server at another address
+  scorer games --export LINK friday.csv            for a spreadsheet; friday.json can be imported
+  scorer games --import friday.json                as a new game, with a new link
+  scorer games --backup copy.sqlite3               all games, even while they are being played"""
+
+_NO_GAMES = N_("There are no games in {folder} yet.")
+_FORMAT = N_("The name of an export ends in .csv or .json, unlike {file}.")
+_WRITTEN = N_("Wrote {file}")
+_ROUNDS = N_("rounds: {count}")
+
+
+def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    parser = subparsers.add_parser(
+        "games",
+        help="list every game's link; export, import or back up games",
+        description="List the link of every game in the data folder. Whoever has a link can use that game.",
+        epilog=EXAMPLES,
+    )
+    work = parser.add_mutually_exclusive_group()
+    work.add_argument("--export", nargs=2, metavar=("LINK", "FILE"), help="write a game as .csv or .json")
+    work.add_argument("--import", dest="imported", type=Path, metavar="FILE", help="add an exported game")
+    work.add_argument("--backup", type=Path, metavar="FILE", help="copy the whole games file")
+    parser.add_argument("--url", help="the server's address (default: this machine's, on port 8000)")
+    parser.add_argument("--json", action="store_true", help="print one JSON object for each game")
+    add_data_option(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from scorer.ledger import Ledger
+
+    ledger = Ledger(data_folder(args.data) if args.imported else args.data)
+    if args.imported:
+        _print_game(_import(ledger, args.imported), args)
+    elif not ledger.database.path.exists():  # looking must not leave a file in a mistyped folder
+        nothing = Problem("no-games", _NO_GAMES, {"folder": args.data})
+        if args.export or args.backup:
+            raise Refusal(nothing)
+        _say_unless_json(args, nothing.template, folder=args.data)
+    elif args.export:
+        _export(ledger, args.export[0], Path(args.export[1]), args)
+    elif args.backup:
+        ledger.database.back_up(new_file(args.backup, private=True))
+        _say_unless_json(args, _WRITTEN, file=args.backup)
+    else:
+        _list(ledger, args)
+    return 0
+
+
+def _list(ledger: "Ledger", args: argparse.Namespace) -> None:
+    listings = ledger.listings()
+    for listing in listings:
+        _print_game(ledger.game(listing.id), args)
+    if not listings:
+        _say_unless_json(args, _NO_GAMES, folder=args.data)
+
+
+def _import(ledger: "Ledger", path: Path) -> "Game":
+    from scorer.inputs.json_text import decode_json
+    from scorer.ledger.archive import read_archive
+
+    with path.open("rb") as file:
+        data = decode_json(file.read(limits.IMPORT_BYTES + 1), limits.IMPORT_BYTES)
+    return ledger.keep(*read_archive(data))
+
+
+def _export(ledger: "Ledger", link: str, path: Path, args: argparse.Namespace) -> None:
+    from scorer.ledger.archive import write_archive
+    from scorer.ledger.spreadsheet import game_csv
+    from scorer.ledger.store import GAME_ID
+
+    if path.suffix.lower() not in (".csv", ".json"):
+        raise Refusal(Problem("unknown-format", _FORMAT, {"file": path}))
+    found = GAME_ID.search(link)
+    game = ledger.game(found[0] if found else link)
+    if path.suffix.lower() == ".csv":
+        content = game_csv(game, args.translate)
+    else:
+        content = write_archive(game, ledger.history(game.id, until=game.version))
+    new_file(path, private=True).write_bytes(content)
+    _say_unless_json(args, _WRITTEN, file=path)
+
+
+def _say_unless_json(args: argparse.Namespace, template: str, **values: object) -> None:
+    if not args.json:
+        say(args, template, **values)
+
+
+def _print_game(game: "Game", args: argparse.Namespace) -> None:
+    from scorer.ledger.wording import amounts_text
+
+    evening, link = game.evening, f"{_address(args.url)}/g/{game.id}"
+    if args.json:
+        facts = {"started": game.started.isoformat(), "rounds": evening.rounds, "totals": evening.totals}
+        print_json({"id": game.id, "url": link, **facts})
+    else:
+        rounds = args.translate(_ROUNDS).format(count=evening.rounds)
+        print(
+            printable(
+                f"{game.started.astimezone():%Y-%m-%d %H:%M}  {amounts_text(evening.totals)}  ({rounds})"
+            )
+        )
+        print(printable(f"  {link}"))
+
+
+@cache
+def _address(url: str | None) -> str:
+    from scorer.hosts.server.network import lan_addresses
+
+    return url.rstrip("/") if url else f"http://{next(iter(lan_addresses()), 'localhost')}:8000"

@@ -1,0 +1,137 @@
+"""The one decoder for JSON that comes from outside, as people's editors save it."""
+
+import codecs
+import json
+import math
+import re
+import unicodedata
+from collections import Counter
+from typing import Any
+
+from scorer.inputs.typed_text import excerpt
+from scorer.limits import JSON_BYTES, JSON_DEPTH
+from scorer.problems import N_, Problem, Refusal
+
+# A string that is never closed runs to the end, which keeps the search linear.
+_STRING = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*"?)', re.DOTALL)
+_BRACKET = re.compile(r"[\[\]{}]")
+_WIDE = re.compile(r"[\uff03-\uff5d\u3000\u00a0\u200b\ufeff]")
+_GROUPED = re.compile(r"[1-9]\d{0,2}\.000")
+_MOST_DIGITS = 40
+
+_TOO_LARGE = N_("The JSON is larger than the limit of {limit} bytes.")
+_TOO_DEEP = N_("The JSON is nested more than {limit} levels deep.")
+_EMPTY = N_("There is nothing to read: the input is empty.")
+_BAD_ENCODING = N_("This is not text in UTF-8, UTF-16 or CP949. Save the file as UTF-8.")
+_BAD_JSON = N_(
+    "This is not valid JSON at line {line}, column {column}, near “{near}”. "
+    "Check the commas, the brackets and the straight double quotes."
+)
+_LAST_COMMA = N_("Remove the comma before the closing bracket at line {line}: JSON allows none there.")
+_CUT_OFF = N_("The JSON ends too early: a closing bracket or quote is missing.")
+_SEVERAL = N_("More follows the JSON at line {line}. Several rounds go in a .jsonl file, one on each line.")
+_BAD_NUMBER = N_("“{number}” is not a number that can be used.")
+_DUPLICATE_KEY = N_("The key “{key}” is given twice. Keep one of them.")
+
+
+def decode_json(data: bytes, max_bytes: int = JSON_BYTES) -> Any:
+    """The value that `data` holds. Anything else is a Refusal."""
+    if len(data) > max_bytes:
+        raise Refusal(Problem("json-too-large", _TOO_LARGE, {"limit": f"{max_bytes:,}"}))
+    text = _decode_text(data)
+    if not text.strip():
+        raise Refusal(empty_input())
+    _check_depth(text)
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError:
+        text = _with_plain_punctuation(text)
+    _check_depth(text)
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        raise Refusal(_syntax_problem(error)) from None
+
+
+def empty_input() -> Problem:
+    return Problem("empty-input", _EMPTY)
+
+
+def wide_encoding(start: bytes) -> str | None:
+    """The UTF-16 or UTF-32 encoding that a file's first bytes show, if any."""
+    encoding = json.detect_encoding(start)
+    return None if encoding.startswith("utf-8") else encoding
+
+
+def duplicate_key(key: str) -> Problem:
+    return Problem("duplicate-key", _DUPLICATE_KEY, {"key": excerpt(key)})
+
+
+def _decode_text(data: bytes) -> str:
+    wide = wide_encoding(data)
+    for encoding in [wide] if wide else ["utf-8", "cp949"]:
+        try:
+            return data.removeprefix(codecs.BOM_UTF8).decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise Refusal(Problem("bad-encoding", _BAD_ENCODING))
+
+
+def _check_depth(text: str) -> None:
+    if text.count("[") + text.count("{") <= JSON_DEPTH:
+        return
+    depth = 0
+    for bracket in _BRACKET.finditer(_STRING.sub("", text)):
+        depth += 1 if bracket[0] in "[{" else -1
+        if depth > JSON_DEPTH:
+            raise Refusal(Problem("json-too-deep", _TOO_DEEP, {"limit": JSON_DEPTH}))
+
+
+def _with_plain_punctuation(text: str) -> str:
+    """Korean keyboards also type full-width digits, commas and spaces. Strings are left as they are."""
+    parts = _STRING.split(text.rstrip("\x1a"))  # old Windows tools end a file with Ctrl-Z
+    parts[::2] = [_WIDE.sub(_narrowed, part).lower() for part in parts[::2]]
+    return "".join(parts)
+
+
+def _narrowed(match: re.Match[str]) -> str:
+    return " " if match[0] in "\u200b\ufeff" else unicodedata.normalize("NFKC", match[0])
+
+
+def _syntax_problem(error: json.JSONDecodeError) -> Problem:
+    rest = error.doc[error.pos :].strip()
+    if not rest or error.msg.startswith("Unterminated"):
+        return Problem("bad-json", _CUT_OFF)
+    if error.msg == "Extra data" and rest.startswith("{"):
+        return Problem("bad-json", _SEVERAL, {"line": error.lineno})
+    if rest[0] in "]}" and error.doc[: error.pos].rstrip().endswith(","):
+        return Problem("bad-json", _LAST_COMMA, {"line": error.lineno})
+    near = excerpt(rest[:20].splitlines()[0])
+    return Problem("bad-json", _BAD_JSON, {"line": error.lineno, "column": error.colno, "near": near})
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise Refusal(duplicate_key(key))
+    return result
+
+
+def _refuse_number(number: str) -> Any:
+    raise Refusal(Problem("bad-json", _BAD_NUMBER, {"number": excerpt(number)}))
+
+
+def _integer(digits: str) -> int:
+    return int(digits) if len(digits) <= _MOST_DIGITS else _refuse_number(digits)
+
+
+def _fraction(digits: str) -> float:
+    number = float(digits)
+    # 1.000 is a thousand where a point groups digits, so it must not pass as one.
+    return number if math.isfinite(number) and not _GROUPED.fullmatch(digits) else _refuse_number(digits)
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_int=_integer, parse_float=_fraction, parse_constant=_refuse_number
+)

@@ -1,0 +1,38 @@
+"""The routes that store nothing: score a round, read a photo, describe the API."""
+
+from typing import Any
+
+from flask import Blueprint, current_app, request
+
+from scorer.rules import Round, score_round
+from scorer.web.bodies import json_body
+from scorer.web.language import gettext
+from scorer.web.openapi import FILE, describe, openapi_document
+from scorer.web.photos import read_upload, uploaded_photo
+
+blueprint = Blueprint("api", __name__, url_prefix="/api")
+
+
+@blueprint.post("/score")
+@describe(body=Round, answer="The payout: hands, itemised payments, totals and warnings.")
+def score() -> dict[str, Any]:
+    """Score a round."""
+    return score_round(json_body()).to_json(gettext)
+
+
+@blueprint.post("/detect")
+@describe(
+    form={"photo": FILE, "deck": "The name of a taught deck."},
+    answer="The detection: each card with its corners, confidence and alternatives, and warnings.",
+)
+def detect() -> dict[str, Any]:
+    """Read the cards in a photo."""
+    _, detection = read_upload(uploaded_photo(), request.values.get("deck"))
+    return detection.to_json(gettext)
+
+
+@blueprint.get("/openapi.json")
+@describe(answer="An OpenAPI 3.1 document.")
+def openapi() -> dict[str, Any]:
+    """Describe this API."""
+    return openapi_document(current_app)
