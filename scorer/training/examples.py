@@ -10,7 +10,6 @@ from numpy.random import Generator
 from scorer.training.data import Faces
 from scorer.training.scenes import camera
 from scorer.training.scenes.composer import Scene, Setting, compose
-from scorer.training.scenes.layouts import LAYOUTS
 from scorer.training.scenes.paint import pick
 from scorer.training.scenes.printing import BACK, INVENTED, Printing
 from scorer.vision.boxes import areas, corners_of, overlaps, rectangle_of, shared_areas, sides, straighten
@@ -18,7 +17,19 @@ from scorer.vision.finder import Finder, Pyramid
 from scorer.vision.namer import NOT_A_CARD
 
 TILE = 224
-_LAYOUT_SHARES = (0.08, 0.16, 0.22, 0.1, 0.2, 0.08, 0.03, 0.13)
+_LAYOUT_SHARES = {
+    "spread": 0.05,
+    "overlapped": 0.08,
+    "tight": 0.17,
+    "fans": 0.08,
+    "stacks": 0.17,
+    "crooked": 0.08,
+    "shingled": 0.17,
+    "held": 0.05,
+    "heap": 0.05,
+    "scan": 0.02,
+    "mixed": 0.08,
+}
 # Dealt more often: cards whose art has what looks like a rim, and those that hide their kind in a corner.
 _HARD_CARDS = {"12-ssangpi": 3.5, "8-gwang": 2, "11-gwang": 2, "12-gwang": 2, "3-tti": 2, "11-ssangpi": 1.5}
 _LARGEST_CARD = 110  # pixels wide. A larger one is found in a smaller copy of the photo.
@@ -39,14 +50,18 @@ def _setting(rng: Generator, size: int, card: float) -> Setting:
     return Setting(
         size,
         size,
-        str(rng.choice(LAYOUTS, p=_LAYOUT_SHARES)),
+        str(rng.choice(list(_LAYOUT_SHARES), p=list(_LAYOUT_SHARES.values()))),
         card,
         turn=rng.normal(0, 0.1) if rng.random() < 0.55 else rng.uniform(0, np.pi),
         tilt=rng.uniform(0, 0.5 if rng.random() < 0.7 else 0.9),
         dim=rng.random() < 0.15,
         glare=rng.random() < 0.3,
         things=rng.random() < 0.4,
-        hand=rng.random() < 0.08,
+        hand=rng.random() < 0.05,
+        finger=rng.random() < 0.05,
+        paled=int(rng.integers(1, 4)) if rng.random() < 0.22 else 0,
+        thick=rng.random() < 0.3,
+        coarse=rng.random() < 0.12,
     )
 
 
@@ -64,6 +79,11 @@ def _deal(rng: Generator, printing: Printing, count: int, invented: float, backs
     return faces
 
 
+def _lid(rng: Generator, printing: Printing) -> np.ndarray:
+    """A box shows its maker's own picture, or one of the cards."""
+    return printing.invented() if rng.random() < 0.6 else printing.face(int(rng.integers(len(printing))))[1]
+
+
 def finder_tiles(rng: Generator, sources: Sources, count: int) -> list[tuple[np.ndarray, np.ndarray]]:
     """Pictures with their boxes."""
     printings = [sources.printing(rng, 56) for _ in range(3)]
@@ -71,7 +91,7 @@ def finder_tiles(rng: Generator, sources: Sources, count: int) -> list[tuple[np.
     for _ in range(count):
         chance = rng.random()
         card = np.exp(
-            rng.uniform(*np.log((30, 48) if chance < 0.6 else (13, 90) if chance < 0.97 else (130, 400)))
+            rng.uniform(*np.log((30, 48) if chance < 0.6 else (14, 80) if chance < 0.97 else (130, 400)))
         )
         if sources.real and chance < 0.97 and rng.random() < 0.12:
             tiles.append(_real_tile(rng, pick(rng, sources.real), card))
@@ -79,7 +99,11 @@ def finder_tiles(rng: Generator, sources: Sources, count: int) -> list[tuple[np.
         cards = 0 if rng.random() < 0.06 else int(np.clip((TILE / card) ** 2 * rng.uniform(0.25, 0.8), 1, 28))
         printing = printings[rng.integers(3)] if card < _LARGEST_CARD else sources.printing(rng, 200)
         faces = _deal(rng, printing, cards, 0.6 if rng.random() < 0.1 else 0.02, 0.15 * (rng.random() < 0.2))
-        scene = compose(rng, faces, _setting(rng, TILE, card), sources.tabletops)
+        setting = _setting(rng, TILE, card)
+        if card < 60 and rng.random() < 0.07:
+            # Few cards are dealt, so that they leave the box in view.
+            faces, setting = faces[: rng.integers(5)], replace(setting, box_lid=_lid(rng, printing))
+        scene = compose(rng, faces, setting, sources.tabletops)
         tiles.append((scene.pixels, scene.boxes if card < _LARGEST_CARD else scene.boxes[:0]))
     return tiles
 

@@ -25,7 +25,7 @@ def light(rng: Generator, picture: np.ndarray, dim: bool) -> np.ndarray:
     gain = np.exp(paint.smooth_noise(rng, 48, 48, 3, 3) * rng.uniform(0.02, 0.2))
     if rng.random() < 0.35:
         shadow = np.ones_like(gain)
-        cv2.fillPoly(shadow, [rng.integers(-20, 68, (4, 2)).astype(np.int32)], rng.uniform(0.4, 0.8))
+        cv2.fillPoly(shadow, [rng.integers(-20, 68, (4, 2)).astype(np.int32)], rng.uniform(0.25, 0.8))
         gain *= cv2.GaussianBlur(shadow, (0, 0), rng.uniform(0.4, 4))
     warmth = rng.uniform(0.15, 0.45) if dim else rng.normal(0.03, 0.09)
     colour = np.exp(np.array([0.15, rng.normal(0, 0.03) - 0.3 * warmth, -1]) * (warmth, 1, warmth))
@@ -50,15 +50,30 @@ def glare(rng: Generator, picture: np.ndarray, on_cards: np.ndarray, card: float
     return 255 - paint.times(255 - picture, 1 - veil)
 
 
-def develop(rng: Generator, picture: np.ndarray, card: float) -> np.ndarray:
-    """Tone, blur, noise and JPEG."""
+def pale(rng: Generator, picture: np.ndarray, card: np.ndarray) -> None:
+    """A lamp mirrored in one whole card, rim and all. `card` is the mask of what shows of it."""
+    left, top, width, height = cv2.boundingRect(card.view(np.uint8))
+    if width and height:
+        place = np.s_[top : top + height, left : left + width]
+        veil = rng.uniform(0.35, 0.8) + paint.smooth_noise(rng, width, height, 2, 3) * rng.uniform(0, 0.08)
+        veil = (veil.clip(0, 0.86) * card[place])[..., None]
+        lamp = np.array(paint.near(rng, (240, 240, 243), 7)) * rng.uniform(0.75, 1)
+        picture[place] = picture[place] * (1 - veil) + lamp * veil
+
+
+def develop(rng: Generator, picture: np.ndarray, card: float, coarse: bool = False) -> np.ndarray:
+    """Tone, blur, noise and JPEG. A `coarse` picture is a small one, as from a chat, enlarged again."""
     height, width = picture.shape[:2]
     grey = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
     saturation = rng.uniform(0.65, 1.15)
     picture = cv2.addWeighted(picture, saturation, grey, 1 - saturation, rng.uniform(-6, 14))
     picture = cv2.LUT(picture, ((np.arange(256) / 255) ** rng.uniform(0.75, 1.3) * 255).astype(np.uint8))
     chance = rng.random()
-    if chance < 0.35:
+    if coarse:
+        scale = min(1, rng.uniform(20, 45) / card)
+        small = paint.shrunk(picture, (round(width * scale), round(height * scale)))
+        picture = cv2.resize(_as_jpeg(rng, small), (width, height))
+    elif chance < 0.35:
         picture = cv2.GaussianBlur(picture, (0, 0), 0.3 + min(card, 110) * rng.uniform(0, 0.11) ** 2)
     elif chance < 0.44:
         length = int(min(card, 110) * rng.uniform(0.02, 0.08)) // 2 * 2 + 3
@@ -69,7 +84,9 @@ def develop(rng: Generator, picture: np.ndarray, card: float) -> np.ndarray:
         grain = (rng.standard_normal((64, 64, 3)) * rng.uniform(1, 6)).astype(np.int8)
         tiled = np.tile(grain, (height // 64 + 1, width // 64 + 1, 1))[:height, :width]
         picture = cv2.add(picture, tiled, dtype=cv2.CV_8U)
-    if rng.random() < 0.4:
-        coded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95))])[1]
-        picture = np.asarray(cv2.imdecode(coded, cv2.IMREAD_COLOR))
-    return picture
+    return _as_jpeg(rng, picture) if rng.random() < 0.4 else picture
+
+
+def _as_jpeg(rng: Generator, picture: np.ndarray) -> np.ndarray:
+    coded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95))])[1]
+    return np.asarray(cv2.imdecode(coded, cv2.IMREAD_COLOR))

@@ -11,7 +11,6 @@ from scorer.training.scenes import camera, layouts, paint, tables
 from scorer.training.scenes.printing import BACK
 from scorer.vision.boxes import corners_of, rectangle_of
 
-_UNIT = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 _PROBES_ACROSS = 32
 _PROBES = (np.indices((_PROBES_ACROSS,) * 2)[::-1].transpose(1, 2, 0).copy() + 0.5).astype(
     np.float32
@@ -34,6 +33,12 @@ class Setting:
     glare: bool = False
     things: bool = False
     hand: bool = False
+    finger: bool = False
+    paled: int = 0  # how many cards glare pales whole
+    thick: bool = False  # plastic cards, whose edges show
+    coarse: bool = False
+    box_lid: np.ndarray | None = None  # the print on the deck's box, if that lies beside the pile
+    kinds: tuple[int, ...] = ()  # for a sorted pile, how many cards of each kind come in turn
 
 
 @dataclass(frozen=True)
@@ -53,16 +58,27 @@ def compose(
     picture = tables.table(rng, setting.width, setting.height, card, tabletops, setting.surface)
     if setting.things:
         tables.scatter_things(rng, picture, card)
+    if setting.box_lid is not None:
+        tables.put_box(rng, picture, setting.box_lid, card)
     owners = np.zeros(picture.shape[:2], np.uint8)
     shadow = rng.normal(0, card * 0.018, 2), 0 if setting.layout == "scan" else rng.uniform(0, 0.6)
+    edge, edge_light = rng.normal(0, card * 0.03, 2), rng.uniform(0.65, 1.05)
     for number, ((_, face), quad) in enumerate(zip(faces, quads, strict=True), 1):
-        _paste(
-            picture, face, np.roll(quad, 2 * int(rng.random() < 0.3), axis=0), rng.uniform(0.9, 1.04), *shadow
-        )
+        quad = np.roll(quad, 2 * int(rng.random() < 0.3), axis=0)
+        if setting.thick:
+            rim = paint.filled(*face.shape[1::-1], tuple(face[len(face) // 2, 1].tolist()))
+            rim[..., 3] = face[..., 3]
+            paint.paste(picture, rim, quad + edge, edge_light, *shadow)
+        paint.paste(picture, face, quad, rng.uniform(0.9, 1.04), *shadow)
         cv2.fillConvexPoly(owners, np.round((quad - 0.5) * 16).astype(np.int32), number, shift=4)
     if setting.hand:
         tables.reach_in(rng, picture, owners, card)
+    if setting.finger and len(quads):
+        tip = quads[rng.integers(len(quads))].mean(axis=0) + rng.normal(0, card * 0.4, 2)
+        tables.lay_finger(rng, picture, owners, tip, card)
     picture = camera.light(rng, picture, setting.dim)
+    for index in rng.permutation(len(quads))[: setting.paled]:
+        camera.pale(rng, picture, owners == index + 1)
     if setting.glare:
         picture = camera.glare(rng, picture, owners > 0, card)
     parts = [
@@ -71,7 +87,7 @@ def compose(
         if code != BACK and (part := _showing_part(owners, number, quad))
     ]
     return Scene(
-        camera.develop(rng, picture, card),
+        camera.develop(rng, picture, card, setting.coarse),
         [code for code, _, _ in parts],
         np.array([box for _, box, _ in parts], np.float32).reshape(-1, 4, 2),
         np.array([share for _, _, share in parts]),
@@ -84,41 +100,19 @@ def _place(rng: Generator, count: int, setting: Setting) -> tuple[np.ndarray, fl
     if count == 0:
         return np.zeros((0, 4, 2), np.float32), setting.card or setting.width / 10
     tall = rng.uniform(1.45, 1.68)
-    flat = layouts.outlines(layouts.lay_out(rng, setting.layout, count, tall), tall).reshape(1, -1, 2)
-    points = cv2.perspectiveTransform(flat, camera.view(rng, setting.turn, setting.tilt, np.abs(flat).max()))[
-        0
-    ]
+    places = layouts.lay_out(rng, setting.layout, count, tall, setting.kinds)
+    flat = layouts.outlines(places, tall).reshape(1, -1, 2)
+    view = camera.view(rng, setting.turn, setting.tilt, np.abs(flat).max())
+    points = cv2.perspectiveTransform(flat, view)[0]
     extent = np.ptp(points, axis=0)
     card = setting.card or float((frame / extent).min() * setting.fill)
     corner = (frame - extent * card) * rng.uniform(0.15, 0.85, 2)
     return ((points - points.min(axis=0)) * card + corner).reshape(-1, 4, 2).astype(np.float32), card
 
 
-def _paste(
-    picture: np.ndarray, face: np.ndarray, quad: np.ndarray, gain: float, offset: np.ndarray, shade: float
-) -> None:
-    low = np.maximum(np.floor(quad.min(axis=0) - np.abs(offset) - 2), 0).astype(int)
-    high = np.minimum(np.ceil(quad.max(axis=0) + np.abs(offset) + 2), picture.shape[1::-1]).astype(int)
-    if (high - low < 2).any():
-        return
-    size = (int(high[0] - low[0]), int(high[1] - low[1]))
-    shrink = float(np.linalg.norm(quad[1] - quad[0])) / face.shape[1]
-    if shrink < 0.6:
-        face = paint.shrunk(face, (round(face.shape[1] * shrink * 1.3), round(face.shape[0] * shrink * 1.3)))
-    source = _UNIT * np.array(face.shape[1::-1], np.float32)
-    warp = cv2.getPerspectiveTransform(source - 0.5, (quad - low - 0.5).astype(np.float32))
-    warped = cv2.warpPerspective(face, warp, size)
-    alpha = cv2.cvtColor(cv2.extractChannel(warped, 3), cv2.COLOR_GRAY2RGB)
-    cast = cv2.blur(cv2.warpAffine(alpha, np.column_stack([np.eye(2), offset]), size), (3, 3))
-    kept = 255 - cv2.max(alpha, cv2.convertScaleAbs(cast, alpha=shade))
-    region = picture[low[1] : high[1], low[0] : high[0]]
-    top = cv2.multiply(cv2.cvtColor(warped, cv2.COLOR_RGBA2RGB), alpha, scale=gain / 255)
-    region[:] = cv2.add(cv2.multiply(region, kept, scale=1 / 255), top)
-
-
 def _showing_part(owners: np.ndarray, number: int, quad: np.ndarray) -> tuple[np.ndarray, float] | None:
     """The box around what shows of a card, leaving out slivers that peep past its neighbour."""
-    warp = cv2.getPerspectiveTransform(_UNIT, quad)
+    warp = cv2.getPerspectiveTransform(paint.UNIT_SQUARE, quad)
     probes = cv2.perspectiveTransform(_PROBES, warp) - 0.5
     shows = cv2.remap(owners, probes, None, cv2.INTER_NEAREST) == number  # type: ignore[call-overload]
     share = float(shows.mean())

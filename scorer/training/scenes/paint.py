@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 T = TypeVar("T")
 Colour = tuple[int, int, int]
+UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 _INKS = ((215, 25, 25), (15, 15, 15), (245, 245, 240), (245, 200, 20), (30, 70, 200), (30, 130, 70))
 
 
@@ -87,3 +88,26 @@ def doodle(rng: Generator, picture: np.ndarray, count: int, size: float, colours
             start, stroke = rng.uniform(0, 360), max(1, int(reach * rng.uniform(0.03, 0.25)))
             end = start + rng.uniform(60, 360)
             cv2.ellipse(picture, (x, y), (reach * 2, reach), start, start, end, colour, stroke, cv2.LINE_AA)
+
+
+def paste(
+    picture: np.ndarray, face: np.ndarray, quad: np.ndarray, gain: float, offset: np.ndarray, shade: float
+) -> None:
+    """Lay an RGBA `face` on `quad`, over a shadow that is `offset` from it."""
+    low = np.maximum(np.floor(quad.min(axis=0) - np.abs(offset) - 2), 0).astype(int)
+    high = np.minimum(np.ceil(quad.max(axis=0) + np.abs(offset) + 2), picture.shape[1::-1]).astype(int)
+    if (high - low < 2).any():
+        return
+    size = (int(high[0] - low[0]), int(high[1] - low[1]))
+    shrink = float(np.linalg.norm(quad[1] - quad[0])) / face.shape[1]
+    if shrink < 0.6:
+        face = shrunk(face, (round(face.shape[1] * shrink * 1.3), round(face.shape[0] * shrink * 1.3)))
+    source = UNIT_SQUARE * np.array(face.shape[1::-1], np.float32)
+    warp = cv2.getPerspectiveTransform(source - 0.5, (quad - low - 0.5).astype(np.float32))
+    warped = cv2.warpPerspective(face, warp, size)
+    alpha = cv2.cvtColor(cv2.extractChannel(warped, 3), cv2.COLOR_GRAY2RGB)
+    cast = cv2.blur(cv2.warpAffine(alpha, np.column_stack([np.eye(2), offset]), size), (3, 3))
+    kept = 255 - cv2.max(alpha, cv2.convertScaleAbs(cast, alpha=shade))
+    region = picture[low[1] : high[1], low[0] : high[0]]
+    top = cv2.multiply(cv2.cvtColor(warped, cv2.COLOR_RGBA2RGB), alpha, scale=gain / 255)
+    region[:] = cv2.add(cv2.multiply(region, kept, scale=1 / 255), top)

@@ -12,6 +12,7 @@ BACK = "back"
 INVENTED = "joker-2"  # a face of random art: all that the namer can know of a shop's jokers
 _RED_RIMS = ((215, 25, 25), (235, 40, 25), (175, 25, 30), (130, 25, 30))
 _OTHER_RIMS = ((20, 20, 20), (70, 30, 25), (110, 55, 35), (25, 55, 160), (25, 95, 60), (225, 220, 210))
+_PAPERS = ((225, 220, 210), (230, 195, 145), (210, 170, 120), (235, 205, 225), (205, 210, 235))
 _SOURCE_RIM = 0.085  # of a face's width
 
 
@@ -25,11 +26,11 @@ class Printing:
         self._printed: dict[int, np.ndarray] = {}
         self.size = (width, round(width * 1.55))
         self.rim = paint.one_of(rng, _RED_RIMS if not vary or rng.random() < 0.65 else _OTHER_RIMS, 10)
-        self._rim_width = max(1, round(width * rng.uniform(0.035, 0.125)))
+        self._rim_width = max(1, round(width * rng.uniform(0.03, 0.14)))
         self._keeps_rim = not vary or rng.random() < 0.25
         self._inner_line = rng.random() < 0.4
         self._numbered = rng.random() < 0.15
-        self._tinted = rng.random() < 0.15
+        self._paper = paint.one_of(rng, _PAPERS, 14) if rng.random() < 0.25 else None
         self._inks = _ink_tables(rng)
         self._mask = _rounded(*self.size, inset=0, radius=round(width * rng.uniform(0.03, 0.09)))
         self._window = _rounded(*self.size, self._rim_width, round(width * rng.uniform(0, 0.07)))
@@ -103,8 +104,8 @@ class Printing:
         loss = cv2.multiply(cv2.LUT(hue, darkening), cv2.convertScaleAbs(saturation, alpha=2), scale=1 / 255)
         value = cv2.multiply(value, 255 - loss, scale=1 / 255)
         art = cv2.cvtColor(cv2.merge([cv2.LUT(hue, hues), saturation, value]), cv2.COLOR_HSV2RGB)
-        if self._tinted:
-            paper = paint.filled(art.shape[1], art.shape[0], paint.near(self._rng, (225, 220, 210), 30))
+        if self._paper:
+            paper = paint.filled(art.shape[1], art.shape[0], self._paper)
             art = cv2.multiply(art, paper, scale=1 / 255)
         return cv2.LUT(art, levels)
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from scorer.training.scenes import paint
+from scorer.vision.boxes import enlarged
 
 _CLOTHS = (
     (30, 110, 55),
@@ -16,6 +17,8 @@ _CLOTHS = (
     (40, 55, 110),
     (205, 195, 175),
     (235, 235, 230),
+    (205, 208, 215),
+    (8, 8, 8),
 )
 _REDS = ((200, 25, 30), (165, 30, 45), (130, 20, 30))
 _WOODS = ((190, 150, 95), (140, 90, 50), (75, 40, 30), (215, 185, 110))
@@ -89,6 +92,32 @@ def scatter_things(rng: Generator, picture: np.ndarray, card: float) -> None:
             cv2.polylines(picture, [corners], True, trim, int(card * rng.uniform(0, 0.1)) + 1, cv2.LINE_AA)
 
 
+def put_box(rng: Generator, picture: np.ndarray, lid: np.ndarray, card: float) -> None:
+    """The deck's box: a printed `lid` (RGBA), set in a border and standing on walls that show."""
+    height, width = picture.shape[:2]
+    size = card * rng.uniform(1.1, 1.7) * np.array([1, rng.uniform(1.35, 1.7)])
+    top = cv2.boxPoints((tuple(rng.uniform(0.12, 0.88, 2) * (width, height)), tuple(size), rng.uniform(0, 180)))
+    top = np.roll(top, -1, axis=0)
+    turn = rng.uniform(0, 2 * np.pi)
+    drop = np.array([np.cos(turn), np.sin(turn)]) * card * rng.uniform(0.3, 1)
+    foot = enlarged(top, 0.93) + drop
+    wall = paint.one_of(rng, _REDS) if rng.random() < 0.6 else paint.ink(rng)
+    outline = cv2.convexHull(np.concatenate([top, foot]).astype(np.int32))
+    shade = np.ones((height, width), np.float32)
+    cv2.fillConvexPoly(shade, outline + rng.normal(0, card * 0.25, 2).astype(np.int32), rng.uniform(0.5, 1))
+    picture[:] = paint.times(picture, cv2.blur(shade, (int(card * 0.3) + 1,) * 2))
+    cv2.fillConvexPoly(picture, outline, wall, cv2.LINE_AA)
+    for side in range(4):
+        ends = [side, (side + 1) % 4]
+        if (top[ends].mean(axis=0) - top.mean(axis=0)) @ drop > 0:
+            face = np.concatenate([top[ends], foot[ends[::-1]]]).astype(np.int32)
+            light = rng.uniform(0.45, 1)
+            cv2.fillConvexPoly(picture, face, [channel * light for channel in wall], cv2.LINE_AA)
+    border = wall if rng.random() < 0.4 else paint.near(rng, (205, 180, 175), 25)  # or clear plastic
+    cv2.fillConvexPoly(picture, top.astype(np.int32), border, cv2.LINE_AA)
+    paint.paste(picture, lid, enlarged(top, rng.uniform(0.75, 0.95)), rng.uniform(0.85, 1), np.zeros(2), 0)
+
+
 def reach_in(rng: Generator, picture: np.ndarray, owners: np.ndarray, card: float) -> None:
     """A hand from the edge of the frame. It hides what it covers in `owners`."""
     height, width = picture.shape[:2]
@@ -104,3 +133,16 @@ def reach_in(rng: Generator, picture: np.ndarray, owners: np.ndarray, card: floa
         cv2.line(picture, ends[0], ends[1], [channel * 0.7 for channel in skin], thickness + 2, cv2.LINE_AA)
         cv2.line(picture, ends[0], ends[1], skin, thickness - 1, cv2.LINE_AA)
         cv2.line(owners, ends[0], ends[1], 0, thickness)
+
+
+def lay_finger(rng: Generator, picture: np.ndarray, owners: np.ndarray, tip: np.ndarray, card: float) -> None:
+    """One finger with its `tip` on the pile. It hides what it covers in `owners`."""
+    turn, skin = rng.uniform(0, 2 * np.pi), paint.one_of(rng, _SKINS, 8)
+    way = np.array([np.cos(turn), np.sin(turn)])
+    start, nail, end = (tuple((tip + way * card * far).astype(int).tolist()) for far in (0, 0.2, 9))
+    thickness = card * rng.uniform(0.42, 0.7)
+    for share, light in ((1, 0.75), (0.85, 0.9), (0.55, 1)):
+        colour = [channel * light for channel in skin]
+        cv2.line(picture, start, end, colour, int(thickness * share) + 1, cv2.LINE_AA)
+    cv2.line(picture, start, nail, paint.near(rng, (235, 195, 185), 8), int(thickness * 0.5) + 1, cv2.LINE_AA)
+    cv2.line(owners, start, end, 0, int(thickness) + 1)
