@@ -149,7 +149,8 @@ def namer_crops(rng: Generator, sources: Sources, count: int) -> list[tuple[np.n
         faces = _deal(rng, sources.printing(rng, 88), 10, 0.035, 0.015)
         scene = compose(rng, faces, _setting(rng, int(card * 5.2), card), sources.tabletops)
         for code, box, showing in zip(scene.cards, scene.boxes, scene.showing, strict=True):
-            if showing > 0.22:
+            # A whole card is soon learnt. A sliver is kept, so that the namer learns to doubt one.
+            if rng.random() < (0.55 if showing > 0.8 or showing < 0.22 else 1):
                 crops.append((_loose_crop(rng, scene.pixels, box), code))
         if (wrong := _wrong_box(rng, scene, card)) is not None:
             crops.append((straighten(scene.pixels, wrong), NOT_A_CARD))
@@ -181,7 +182,13 @@ def _loose_crop(rng: Generator, pixels: np.ndarray, box: np.ndarray) -> np.ndarr
 
 
 def _wrong_box(rng: Generator, scene: Scene, card: float) -> np.ndarray | None:
-    """A box on the table, or across two cards."""
+    """A box on the table, across two cards, or along rims, which look like a ribbon."""
+    if len(scene.boxes) and rng.random() < 0.2:
+        _, top, foot, _ = np.roll(scene.boxes[rng.integers(len(scene.boxes))], 2 * rng.integers(2), axis=0)
+        (x, y), (across, down) = (top + foot) / 2, foot - top
+        return corners_of(
+            x, y, np.hypot(across, down), card * rng.uniform(0.15, 0.3), np.arctan2(down, across)
+        )
     if len(scene.boxes) > 1 and rng.random() < 0.7:
         index = rng.integers(len(scene.boxes) - 1)
         (x, y), size, degrees = cv2.minAreaRect(scene.boxes[index : index + 2].reshape(-1, 2))

@@ -15,6 +15,7 @@ from scorer.vision.boxes import rectangle_of
 from scorer.vision.namer import CLASSES
 
 FINDER_BATCH, NAMER_BATCH = 12, 64
+NAMER_INNER_WIDTHS = {64: 32, 128: 80, 256: 160}  # by the width of the stage
 
 
 def new_finder() -> nn.Module:

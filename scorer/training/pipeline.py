@@ -16,6 +16,7 @@ from scorer.training.data import Material, read_deck, read_material
 from scorer.training.examples import Sources, finder_tiles, namer_crops
 from scorer.training.export import export_finder, export_namer
 from scorer.training.loop import Schedule, as_batch, fit, load_averaged
+from scorer.training.pruning import narrow
 from scorer.training.real import cut_faces, oriented_boxes, real_scene
 from scorer.training.scenes.paint import shrunk
 from scorer.training.warm_start import start_from
@@ -109,6 +110,7 @@ def _train_namer(recipe: Recipe, sources: Sources) -> None:
     crops = [pixels for pixels, _ in namer_crops(np.random.default_rng(recipe.seed), sources, 256)]
     if recipe.start:
         start_from(namer, recipe.start / "namer.onnx", as_batch(crops))
+    narrow(namer, networks.NAMER_INNER_WIDTHS, as_batch(crops))
     schedule = Schedule(recipe.namer_steps, _NAMER_RATE, recipe.seed)
     fit(namer, partial(networks.namer_loss, namer, sources), schedule, checkpoint)
     load_averaged(namer, checkpoint)

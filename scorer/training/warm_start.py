@@ -24,9 +24,9 @@ def start_from(network: nn.Module, file: Path, pictures: torch.Tensor) -> None:
             continue
         # The export wraps the first layer, to add a channel of zeros.
         weight, bias = exported.get(name) or exported.get(f"{name}.1") or (None, None)
-        if weight is None or weight[:, : module.weight.shape[1]].shape != module.weight.shape:
+        if weight is None or weight.shape[2:] != module.weight.shape[2:]:
             raise bad_data("{file} was not exported by scorer train: {layer} differs.", file=file, layer=name)
-        weight = weight[:, : module.weight.shape[1]]
+        weight = weight[:, : module.weight.shape[1]]  # a pruned layer keeps the file's narrower shape
         if isinstance(following, nn.BatchNorm2d):
             size = weight.square().mean((1, 2, 3)).sqrt().clamp(min=1e-6) / _FILTER_SIZE
             module.weight.data = weight / size[:, None, None, None]

@@ -96,7 +96,9 @@ def put_box(rng: Generator, picture: np.ndarray, lid: np.ndarray, card: float) -
     """The deck's box: a printed `lid` (RGBA), set in a border and standing on walls that show."""
     height, width = picture.shape[:2]
     size = card * rng.uniform(1.1, 1.7) * np.array([1, rng.uniform(1.35, 1.7)])
-    top = cv2.boxPoints((tuple(rng.uniform(0.12, 0.88, 2) * (width, height)), tuple(size), rng.uniform(0, 180)))
+    top = cv2.boxPoints(
+        (tuple(rng.uniform(0.12, 0.88, 2) * (width, height)), tuple(size), rng.uniform(0, 180))
+    )
     top = np.roll(top, -1, axis=0)
     turn = rng.uniform(0, 2 * np.pi)
     drop = np.array([np.cos(turn), np.sin(turn)]) * card * rng.uniform(0.3, 1)
