@@ -6,11 +6,11 @@ from pydantic import Field
 
 from scorer.inputs.fields import BadValue, Checked, Name, Record, Switch, choice, whole
 from scorer.inputs.typed_text import tidy_line
-from scorer.ledger.money import ChipValue, Currency
 from scorer.limits import NOTE_LENGTH
 from scorer.problems import N_
 from scorer.rules import PRESETS, HouseRules
 from scorer.rules.house import DEFAULT_PRESET
+from scorer.rules.money import ChipValue, Currency
 from scorer.rules.round import MAX_CHIPS_PER_POINT, MODES
 
 MOST_SEATED = 6

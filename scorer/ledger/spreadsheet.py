@@ -8,9 +8,9 @@ from datetime import datetime
 from decimal import Decimal
 
 from scorer.ledger.game import Game
-from scorer.ledger.money import worth
 from scorer.ledger.wording import entry_text, row_notes
 from scorer.problems import N_, Translate
+from scorer.rules.money import worth
 
 Cell = str | int | Decimal | datetime | None
 

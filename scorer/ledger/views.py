@@ -5,10 +5,10 @@ from typing import Any
 from scorer.ledger.evening import Row
 from scorer.ledger.game import Game
 from scorer.ledger.highlights import highlights
-from scorer.ledger.money import worth
 from scorer.ledger.records import Change, Result
 from scorer.ledger.wording import entry_text
 from scorer.problems import Translate
+from scorer.rules.money import worth
 
 Json = dict[str, Any]
 

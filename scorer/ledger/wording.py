@@ -6,12 +6,12 @@ from typing import Any
 from scorer.ledger.entries import Entry, GwangSale, NewTerms, Opening, PlayedRound, Terms
 from scorer.ledger.evening import Row
 from scorer.ledger.game import Game
-from scorer.ledger.money import money_text, worth
 from scorer.ledger.records import Change, Result
 from scorer.ledger.settling import Transfer
 from scorer.problems import N_, Problem, Translate
 from scorer.rules import HouseRules
 from scorer.rules.house import PRESET_TITLES
+from scorer.rules.money import money_text, worth
 from scorer.rules.presets import RULES
 
 KIND_NAMES = {

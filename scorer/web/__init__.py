@@ -9,7 +9,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from scorer.app.services import Services, Settings, open_services
 from scorer.assets import asset_folder
 from scorer.vision.installed import installed_vision
-from scorer.web import addresses, api, bodies, context, delivery, errors, guards, language, pages
+from scorer.web import addresses, api, bodies, context, delivery, errors, guards, language, pages, wagers
 from scorer.web.game import showing
 from scorer.web.game.scoring_link import LedgerGames
 from scorer.web.routes import (
@@ -54,7 +54,7 @@ def build_app(services: Services, *, behind_proxy: bool = False, names: Iterable
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
 
     context.install(app, services)
-    for part in (delivery, language, errors, guards, bodies, addresses):
+    for part in (delivery, language, errors, guards, bodies, addresses, wagers):
         part.install(app)
     connect_games(app, LedgerGames())
     showing.install(app)

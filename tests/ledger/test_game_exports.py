@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from scorer.inputs.json_text import decode_json
 from scorer.ledger.archive import read_archive
-from scorer.ledger.money import money_text, worth
 from scorer.ledger.wording import settlement_text
 from scorer.problems import Refusal
+from scorer.rules.money import money_text, worth
 from scorer.translation import translator
 from scorer.web import create_app
 from tests.ledger.playing import FULL_TOTALS, Table, codes, full_evening, won

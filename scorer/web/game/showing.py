@@ -36,7 +36,7 @@ def install(app: Flask) -> None:
         kind_name=lambda kind: gettext(wording.KIND_NAMES[kind]),
         bak_name=lambda bak: gettext(wording.BAK_NAMES.get(bak, bak)),
         action_name=lambda action: gettext(wording.ACTIONS[action]),
-        money=lambda chips, game: wording.money_of(chips, game.evening.terms, page_language()),
+        game_money=lambda chips, game: wording.money_of(chips, game.evening.terms, page_language()),
         local_time=local_time,
         pulse=pulse_of,
     )
