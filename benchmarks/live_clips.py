@@ -17,8 +17,8 @@ from tqdm import tqdm
 
 from scorer.assets import asset_folder
 from scorer.cards import JOKERS
+from scorer.training.attempts import Attempt
 from scorer.training.data import Faces, Label, read_deck
-from scorer.training.figures import Reading
 from scorer.training.scenes.printing import Printing
 from scorer.vision.feed import Camera, Feed
 from scorer.vision.photo import Photo, open_photo
@@ -55,9 +55,9 @@ class Result:
     """`pile` is what was locked, or else what a tap on Done would have given at the clip's end."""
 
     kind: str
-    pile: Reading
+    pile: Attempt
     locked_at: float | None
-    frames: list[Reading] = field(default_factory=list)
+    frames: list[Attempt] = field(default_factory=list)
 
 
 def compose_clip(number: int, deck: Faces, seed: int) -> tuple[str, Clip]:
@@ -74,11 +74,11 @@ def play(kind: str, cards: Iterable[str], frames: Iterable[tuple[Photo, float]],
     label, feed = Label(Path(kind), tuple(cards)), Feed(reader, Camera.HANDHELD)
     singles, locked_at = [], None
     for photo, at in frames:
-        singles.append(Reading(label, reader.read(photo)))
+        singles.append(Attempt(label, reader.read(photo)))
         if feed.see(photo.pixels, at).locked:
             locked_at = at
             break
-    return Result(kind, Reading(label, feed.reading(kind)[0]), locked_at, singles)
+    return Result(kind, Attempt(label, feed.reading(kind)[0]), locked_at, singles)
 
 
 def share_of_frames(results: list[Result], quality: str) -> float:

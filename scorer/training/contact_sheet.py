@@ -7,16 +7,16 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from scorer.training.figures import Reading
+from scorer.training.attempts import Attempt
 from scorer.vision.marking import marked
 from scorer.vision.photo import open_photo
 
 _SIDE, _CAPTION, _COLUMNS, _MOST = 800, 48, 3, 60
 
 
-def write_contact_sheet(failures: Sequence[Reading], file: Path) -> None:
+def write_contact_sheet(failures: Sequence[Attempt], file: Path) -> None:
     """Silent failures come first."""
-    tiles = [_tile(reading) for reading in sorted(failures, key=lambda reading: not reading.silent)[:_MOST]]
+    tiles = [_tile(attempt) for attempt in sorted(failures, key=lambda attempt: not attempt.silent)[:_MOST]]
     columns = min(_COLUMNS, len(tiles))
     tiles += [np.zeros_like(tiles[0])] * (-len(tiles) % columns)
     sheet = np.vstack([np.hstack(tiles[start : start + columns]) for start in range(0, len(tiles), columns)])
@@ -24,16 +24,16 @@ def write_contact_sheet(failures: Sequence[Reading], file: Path) -> None:
     Image.fromarray(sheet).save(file, quality=88)
 
 
-def _tile(reading: Reading) -> np.ndarray:
-    pixels = marked(open_photo(reading.label.path, reading.label.path.name).pixels, reading.detection)
+def _tile(attempt: Attempt) -> np.ndarray:
+    pixels = marked(open_photo(attempt.label.path, attempt.label.path.name).pixels, attempt.detection)
     scale = _SIDE / max(pixels.shape[:2])
     small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)[:_SIDE, :_SIDE]
     tile = np.zeros((_SIDE + _CAPTION, _SIDE, 3), np.uint8)
     tile[_CAPTION : _CAPTION + small.shape[0], : small.shape[1]] = small
-    warnings = " ".join(warning.code for warning in reading.detection.warnings)
+    warnings = " ".join(warning.code for warning in attempt.detection.warnings)
     lines = (
-        f"{reading.label.path.name} {'SILENT' if reading.silent else warnings}",
-        f"missing: {' '.join(reading.missing.elements())}   extra: {' '.join(reading.extra.elements())}",
+        f"{attempt.label.path.name} {'SILENT' if attempt.silent else warnings}",
+        f"missing: {' '.join(attempt.missing.elements())}   extra: {' '.join(attempt.extra.elements())}",
     )
     for row, line in enumerate(lines, 1):
         cv2.putText(tile, line, (6, row * 21), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (255, 255, 255), 1, cv2.LINE_AA)

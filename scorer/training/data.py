@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import cv2
@@ -15,16 +16,20 @@ from scorer.vision.photo import open_photo
 
 Faces = list[tuple[str, np.ndarray]]
 LABELS = "labels.jsonl"
+_MOST_PILES = 3
 
 
 @dataclass(frozen=True)
 class Label:
-    """One photo's cards. Boxes are optional: upright ones (`xywh`), or oriented ones (`corners`)."""
+    """The cards that show in one photo. Boxes are optional: upright (`xywh`), or oriented (`corners`)."""
 
     path: Path
     cards: tuple[str, ...]
     boxes: tuple[dict, ...] = ()
     paulownia_pi_merged: bool = False
+    deck: str | None = None  # the taught deck that the cards are of
+    hidden: tuple[str, ...] = ()  # cards of the pile that do not show
+    piles: tuple[tuple[str, ...], ...] = ()  # on a whole table, the cards that are not the field's
 
     def pixels(self, longest: int = 1600) -> np.ndarray:
         return open_photo(self.path, self.path.name, longest).pixels
@@ -54,10 +59,20 @@ def _label(file: Path, number: int, line: str) -> Label:
             np.array(box["corners"] if "corners" in box else box["xywh"], float).reshape(
                 8 if "corners" in box else 4
             )
+        piles = tuple(map(tuple, row.get("piles", ())))
+        if len(piles) > _MOST_PILES or not isinstance(row.get("deck"), str | None):
+            raise ValueError(f'"piles" holds at most {_MOST_PILES} lists, and "deck" is a name')
         label = Label(
-            file.parent / row["photo"], tuple(row["cards"]), boxes, row.get("paulownia_pi_merged") is True
+            path=file.parent / row["photo"],
+            cards=tuple(chain(*piles, row.get("field", ())) if piles else row["cards"]),
+            boxes=boxes,
+            paulownia_pi_merged=row.get("paulownia_pi_merged") is True,
+            deck=row.get("deck"),
+            hidden=tuple(row.get("hidden", ())),
+            piles=piles,
         )
-        unknown = sorted({*label.cards, *(box["card"] for box in boxes)} - set(COPIES), key=str)
+        codes = {*label.cards, *label.hidden, *(box["card"] for box in boxes)}
+        unknown = sorted(codes - set(COPIES), key=str)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         template = (
             'Line {number} of {file} is not a label with "photo", "cards" and optional "boxes": {why!r}'

@@ -1,12 +1,12 @@
 """Reads labelled folders, so that they can be measured."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from tqdm import tqdm
 
-from scorer.training.data import LABELS, read_labels
-from scorer.training.figures import Reading
+from scorer.training.attempts import Attempt
+from scorer.training.data import LABELS, Label, read_labels
 from scorer.vision.photo import open_photo
 from scorer.vision.reader import Deck, Reader
 
@@ -22,8 +22,13 @@ def labelled_folders(folders: Iterable[Path]) -> list[Path]:
     return found
 
 
-def read_folder(folder: Path, reader: Reader, deck: Deck | None = None) -> list[Reading]:
-    return [
-        Reading(label, reader.read(open_photo(label.path, label.path.name), deck))
-        for label in tqdm(read_labels(folder), folder.name, leave=False, unit="photo", disable=None)
-    ]
+def read_folder(
+    folder: Path, reader: Reader, deck_of: Callable[[Label], Deck | None] = lambda _: None
+) -> list[Attempt]:
+    """`deck_of` gives the taught deck to read each photo with."""
+    attempts = []
+    for label in tqdm(read_labels(folder), folder.name, leave=False, unit="photo", disable=None):
+        photo = open_photo(label.path, label.path.name)
+        options = {"table": True} if label.piles else {}
+        attempts.append(Attempt(label, reader.read(photo, deck_of(label), **options)))
+    return attempts

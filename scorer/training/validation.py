@@ -1,6 +1,7 @@
 """Writes validation sets, one for each condition, from the deck and the photos that training leaves out."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +12,7 @@ from numpy.random import Generator
 from PIL import Image
 from tqdm import tqdm
 
-from scorer.cards import JOKERS
+from scorer.cards import JOKERS, kind_of
 from scorer.training.data import LABELS, Faces, Label, Material
 from scorer.training.scenes.composer import Scene, Setting, compose
 from scorer.training.scenes.printing import BACK, INVENTED, Printing
@@ -34,7 +35,15 @@ CONDITIONS: dict[str, dict[str, Any]] = {
     "jokers": {},
     "flat-scan": {"layout": "scan", "tilt": 0, "turn": 0, "fill": 0.98},
     "no-cards": {"things": True},
+    "sorted-stacks": {"layout": "stacks"},
+    "sorted-shingled": {"layout": "shingled"},
+    "sorted-untidy": {"layout": "mixed"},
+    "sorted-thick": {"layout": "tight", "thick": True},
+    "paled": {"paled": 2},
+    "beside-the-box": {"fill": 0.45},
+    "coarse": {"coarse": True},
 }
+_KINDS = ("gwang", "yul", "tti", "pi")
 _LEAST_SHOWING = 0.25  # a scene that hides more of a card has no answer that a person could give
 
 
@@ -67,6 +76,12 @@ def _scene(rng: Generator, condition: str, deck: Faces, tabletops: Sequence[np.n
         count = {"one-card": 1, "no-cards": 0}.get(condition, int(rng.integers(6, 27)))
         plain = [index for index, (code, _) in enumerate(deck) if code not in JOKERS]
         faces = [printing.face(int(index)) for index in rng.permutation(plain)[:count]]
+        changes = dict(CONDITIONS[condition])
+        if condition.startswith("sorted-"):
+            faces.sort(key=lambda face: _KINDS.index(kind_of(face[0])))
+            changes["kinds"] = tuple(Counter(kind_of(code) for code, _ in faces).values())
+        elif condition == "beside-the-box":
+            changes["box_lid"] = printing.invented()
         extras = []
         if condition == "jokers":
             extras = [printing.face(index) for index in range(len(deck)) if index not in plain][:2]
@@ -83,7 +98,7 @@ def _scene(rng: Generator, condition: str, deck: Faces, tabletops: Sequence[np.n
             turn=rng.normal(0, 0.15),
             tilt=rng.uniform(0, 0.4),
         )
-        scene = compose(rng, faces, replace(setting, **CONDITIONS[condition]), tabletops)
+        scene = compose(rng, faces, replace(setting, **changes), tabletops)
         if (
             len(scene.cards) == sum(code != BACK for code, _ in faces)
             and (scene.showing >= _LEAST_SHOWING).all()

@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from scorer.problems import Problem, Refusal
+from scorer.training.attempts import Attempt
 from scorer.training.data import Label, read_labels
-from scorer.training.figures import Reading, figures_of
+from scorer.training.figures import figures_of
 from scorer.vision.detections import Detection, FoundCard
 from tests.support.needs import CHECKOUT
 
@@ -15,7 +16,7 @@ BOX = ((0, 0), (10, 0), (10, 15), (0, 15))
 def reading(true, read, name="pile.jpg", merged=False, warnings=()):
     """Cards are separated by spaces, and an unsure one ends in a question mark."""
     cards = tuple(FoundCard(word.rstrip("?"), 0.99, "?" not in word, BOX) for word in read.split())
-    return Reading(
+    return Attempt(
         Label(Path(name), tuple(true.split()), (), merged), Detection(name, 99, 99, cards, warnings)
     )
 

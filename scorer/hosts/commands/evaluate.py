@@ -1,14 +1,20 @@
 """`scorer evaluate`: measures the models on labelled folders."""
 
 import argparse
+from collections.abc import Iterator
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from scorer.hosts.commands import print_json
 from scorer.hosts.commands._deck_option import add_deck_option, chosen_deck
 from scorer.inputs.typed_text import printable
 
-_ROW = "{:<22}{:>9}{:>14}{:>8}{:>9}{:>8}{:>15}"
+if TYPE_CHECKING:
+    from scorer.training.figures import Figures
+
+_ROW = "{:<22}{:>9}{:>14}{:>8}{:>16}{:>9}{:>8}"
 _EXAMPLES = """examples:
   scorer evaluate my-photos
   scorer evaluate my-photos --deck cats
@@ -39,16 +45,16 @@ def run(args: argparse.Namespace) -> int:
     from scorer.training.figures import figures_of
     from scorer.vision.installed import load_reader, shipped_reader
 
-    deck = chosen_deck(args)
     reader = load_reader(args.models) if args.models else shipped_reader()
+    open_deck = cache(lambda name: chosen_deck(argparse.Namespace(deck=name, data=args.data)))
     if not args.json:
-        print(_ROW.format("set", "cards", "piles right", "silent", "unsure", "warned", "payouts right"))
+        print(_ROW.format("set", "cards", "piles right", "silent", "sure but wrong", "unsure", "warned"))
     sheets = 0
     for folder in labelled_folders(args.folders):
         name = folder.resolve().name
-        readings = read_folder(folder, reader, deck)
-        figures, sheet = figures_of(readings), args.failures / f"{name}.jpg"
-        failures = [reading for reading in readings if not reading.right]
+        attempts = read_folder(folder, reader, lambda label: open_deck(args.deck or label.deck))
+        figures, sheet = figures_of(attempts), args.failures / f"{name}.jpg"
+        failures = [attempt for attempt in attempts if not attempt.right]
         if failures:
             write_contact_sheet(failures, sheet)
             sheets += 1
@@ -56,18 +62,31 @@ def run(args: argparse.Namespace) -> int:
             sheet.unlink(missing_ok=True)
         if args.json:
             print_json({"set": name, **asdict(figures), "contact_sheet": str(sheet) if failures else None})
-            continue
-        piles = f"{figures.piles_right} of {figures.photos}"
-        payouts = f"{figures.payouts_right} of {figures.rounds}" if figures.rounds else "-"
-        cells = (
-            f"{figures.cards:.2%}",
-            piles,
-            figures.silent,
-            f"{figures.unsure:.1%}",
-            figures.warned,
-            payouts,
-        )
-        print(_ROW.format(printable(name), *cells), flush=True)
+        else:
+            print(*_lines(printable(name), figures), sep="\n", flush=True)
     if sheets and not args.json:
         print(printable(f"Contact sheets of the wrong piles are in {args.failures}"))
     return 0
+
+
+def _lines(name: str, figures: "Figures") -> Iterator[str]:
+    """The row that every set has, and under it the figures that only some sets have."""
+    yield _ROW.format(
+        name,
+        f"{figures.cards:.2%}",
+        f"{figures.piles_right} of {figures.photos}",
+        figures.silent,
+        figures.sure_but_wrong,
+        f"{figures.unsure:.1%}",
+        figures.warned,
+    )
+    shares = (
+        ("payouts right", figures.payouts_right, figures.rounds),
+        ("quiet rounds", figures.quiet_rounds, figures.rounds),
+        ("silent rounds", figures.silent_rounds, figures.rounds),
+        ("odd month right", figures.odd_months_right, figures.hidden_rounds),
+        ("tables right", figures.tables_right, figures.tables),
+        ("cause named", figures.causes_named, figures.spoiled),
+    )
+    if further := [f"{title} {count} of {total}" for title, count, total in shares if total]:
+        yield "    " + ", ".join(further)
