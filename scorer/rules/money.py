@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 from babel.core import get_global
 from babel.numbers import format_currency, get_currency_precision, get_territory_currencies, is_currency
 
-from scorer.problems import N_, Problem, Refusal, Translate
 from scorer.inputs.fields import BadValue, Checked, Record, choice, whole
 from scorer.inputs.typed_text import UNPRINTABLE, folded
+from scorer.problems import N_, Problem, Refusal, Translate
 
 CURRENCY_LENGTH = 12
 MOST_CHIPS_PER_POINT = 1_000_000
@@ -23,8 +23,6 @@ _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}(\.[0-9]{2}0|,[0-9]{3})")
 _NOT_A_VALUE = N_("{field} must be an amount such as 100 or 0.05, with no thousands separator, not {value}.")
 _UNIT = r"(?:[a-z]{0,2}[$€£¥₩]|원|won|krw|usd)?"
 _AROUND_A_NUMBER = re.compile(rf"{_UNIT}\s*([0-9][0-9.,]*|\.[0-9]+)\s*{_UNIT}")
-    r"(?:[a-z]{0,2}[$€£¥₩]|krw|usd)?\s*([0-9][0-9.,]*|\.[0-9]+)\s*(?:원|won|[$€£¥]|krw|usd)?"
-)
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,][0-9]{3})+")
 
 _CHIPS = (N_("{amount} chip"), N_("{amount} chips"))
