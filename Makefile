@@ -2,23 +2,24 @@
 
 VENV ?= .venv
 ifeq ($(OS),Windows_NT)
-  PYTHON ?= py -3
+  ANY_PYTHON := py -3
   BIN := $(VENV)/Scripts
 else
-  # A Mac's own python3 is too old, and a newer one often stands beside it.
-  PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
-    $$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
+  ANY_PYTHON := $(if $(shell command -v python3),python3,python)
   BIN := $(VENV)/bin
 endif
 STAMP = "$(BIN)/python" -c "open('$@', 'w')"
 
-.PHONY: run test lint openapi
+.PHONY: run test quick lint openapi
 
 run: $(VENV)/.app
 	"$(BIN)/python" -m scorer serve $(ARGS)
 
 test: $(VENV)/.dev
 	"$(BIN)/python" -m pytest $(ARGS)
+
+quick: $(VENV)/.dev
+	"$(BIN)/python" -m pytest -m "not slow and not browser" $(ARGS)
 
 lint: $(VENV)/.dev
 	"$(BIN)/ruff" check
@@ -30,8 +31,7 @@ openapi: $(VENV)/.app
 	"$(BIN)/python" -m tools.write_openapi
 
 $(VENV)/.created:
-	$(if $(PYTHON),,$(error Python 3.11 or later is needed. Install it, or name it: make PYTHON=/path/to/python))
-	$(PYTHON) -m venv "$(VENV)"
+	$(if $(PYTHON),$(PYTHON) -m venv,$(ANY_PYTHON) tools/make_venv.py) "$(VENV)"
 	@$(STAMP)
 
 $(VENV)/.app: pyproject.toml $(VENV)/.created

@@ -1,6 +1,5 @@
 """Vision on a computer, with ONNX Runtime and Pillow. Only a call imports them."""
 
-import sys
 import threading
 from functools import cache
 from pathlib import Path
@@ -52,6 +51,6 @@ def _shipped_vision() -> Vision:
         return Vision(load_reader(asset_folder("models")), open_photo, jpeg_of)
     except (ImportError, OSError) as error:
         # Python for Windows does not bring the C++ runtime that ONNX Runtime needs.
-        template = _NO_RUNTIME if sys.platform == "win32" and "DLL" in str(error) else _NO_LIBRARY
+        template = _NO_RUNTIME if "DLL" in str(error) else _NO_LIBRARY
         values = {"url": _RUNTIME_URL, "reason": str(error)}
         raise Refusal(Problem("vision-unavailable", template, values)) from error

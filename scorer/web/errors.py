@@ -10,11 +10,12 @@ from scorer.problems import N_, Problem, Refusal
 from scorer.web.language import gettext
 from scorer.web.statuses import status_of
 
+DISK_FULL = Problem("disk-full", N_("The disk of the scorer's computer is full. Free some space there."))
 _HTTP_PROBLEMS = {
     404: Problem("not-found", N_("There is nothing at this address. Check the link.")),
     405: Problem("wrong-method", N_("This address does not take that kind of request.")),
     500: Problem("server-error", N_("Something went wrong in the scorer. Try again.")),
-    507: Problem("disk-full", N_("The disk of the scorer's computer is full. Free some space there.")),
+    507: DISK_FULL,
 }
 _BAD_REQUEST = Problem("bad-request", N_("The request was incomplete or malformed. Try again."))
 

@@ -5,7 +5,9 @@ from scorer.problems import Refusal
 STATUSES = {
     # Any request
     "cross-site": 403,
+    "disk-full": 507,
     "unknown-host": 403,
+    "upload-not-kept": 507,
     # Photos
     "busy": 503,
     "photo-too-complex": 413,

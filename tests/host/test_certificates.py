@@ -45,6 +45,18 @@ def test_it_is_made_anew_only_for_an_address_that_it_never_had(tmp_path, monkeyp
     assert serials[0] == serials[1] != serials[2] == serials[3]
 
 
+def test_a_new_vpn_or_wsl_address_does_not_replace_it(tmp_path, monkeypatch):
+    addresses = ["192.168.0.7"]
+    monkeypatch.setattr(certificates, "lan_addresses", lambda: addresses)
+    monkeypatch.setattr(certificates, "CHECK_SECONDS", 0)
+    running, first = OwnCertificate(tmp_path), stored(tmp_path)
+    addresses.append("172.29.48.1")
+    OwnCertificate(tmp_path)  # a restart
+    addresses.insert(0, "192.168.200.4")
+    running.context()
+    assert stored(tmp_path) == first
+
+
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-100], lambda data: b"\xff" * 99])
 def test_a_damaged_one_is_replaced(tmp_path, damage):
     path = OwnCertificate(tmp_path).path

@@ -153,7 +153,7 @@ def test_an_unusable_certificate_says_what_to_do(tmp_path, capsys, flag):
 def test_the_wifi_address_is_announced_first_with_a_qr_code(monkeypatch, capsys, tmp_path):
     addresses = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "vmnet8": "192.168.9.1", "en0": "10.0.0.5"}
     adapters = [
-        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip, is_IPv4=True)])
+        SimpleNamespace(nice_name=name, ips=[network.ifaddr.IP(ip, 24, name)])
         for name, ip in addresses.items()
     ]
     monkeypatch.setattr(network.ifaddr, "get_adapters", lambda: adapters)

@@ -109,9 +109,7 @@ def _warm_up(args: argparse.Namespace, services: "Services") -> None:
 
 
 def _announce(args: argparse.Namespace, port: int, folder: Path) -> None:
-    import segno
-
-    from scorer.hosts.server.network import reachable_hosts
+    from scorer.hosts.server.network import print_qr_code, reachable_hosts
     from scorer.web.addresses import authority
 
     here = {"0.0.0.0": "localhost", "::": "localhost"}.get(args.host, args.host)
@@ -119,7 +117,7 @@ def _announce(args: argparse.Namespace, port: int, folder: Path) -> None:
     hosts = [*(name for name in args.name if "*" not in name), *reachable_hosts(args.host)]
     urls = [] if args.behind_proxy else [f"{scheme}://{authority(host, port)}" for host in hosts]
     if urls:
-        segno.make_qr(urls[0]).terminal(compact=True, border=2)
+        print_qr_code(urls[0])
         say(args, N_("On a phone on the same network, scan the code or open {url}"), url=urls[0])
         for url in urls[1:]:
             say(args, N_("  or {url}"), url=url)

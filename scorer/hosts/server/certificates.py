@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from scorer.files import replace_file
+from scorer.files import read_file, replace_file
 from scorer.hosts.server.network import lan_addresses
 from scorer.problems import N_, Problem, Refusal
 
@@ -72,16 +72,26 @@ class GivenCertificate(Certificate):
 
 
 class OwnCertificate(Certificate):
-    """Self-signed. Phones warn again for each new one, so it is kept until it is old or lacks a name."""
+    """Self-signed. Phones warn again for each new one, so a running server replaces it only when it is old.
+
+    At the start it is also replaced if it lacks a name, or the address that the QR code will hold.
+    """
 
     def __init__(self, data_dir: Path, names: Iterable[str] = ()) -> None:
-        self._names = tuple(names)
+        machine = socket.gethostname().partition(".")[0]
+        self._names = (
+            "localhost",
+            "127.0.0.1",
+            "::1",
+            machine,
+            f"{machine}.local",
+            *lan_addresses()[:1],
+            *names,
+        )
         super().__init__(data_dir / "https.pem")
 
     def _load(self) -> ssl.SSLContext:
-        machine = socket.gethostname().partition(".")[0]
-        names = ("localhost", "127.0.0.1", "::1", machine, f"{machine}.local", *lan_addresses(), *self._names)
-        wanted = [name for name in map(_general_name, names) if name]
+        wanted = _general_names(self._names)
         covered: list[x509.GeneralName] = []
         with suppress(OSError, ValueError, x509.ExtensionNotFound):
             old = _read(self.path)
@@ -90,7 +100,9 @@ class OwnCertificate(Certificate):
             if fresh and set(wanted) <= set(covered):
                 return _context(self.path, self.path)
         # Earlier addresses stay, so that a laptop which moves between two homes settles on one certificate.
-        all_names = list(dict.fromkeys([*wanted, *covered[:REMEMBERED_NAMES]]))
+        all_names = list(
+            dict.fromkeys([*wanted, *_general_names(lan_addresses()), *covered[:REMEMBERED_NAMES]])
+        )
         replace_file(self.path, self_signed(all_names, datetime.now(UTC)), private=True)
         return _context(self.path, self.path)
 
@@ -115,11 +127,15 @@ def self_signed(names: list[x509.GeneralName], now: datetime) -> bytes:
 
 
 def _read(path: Path) -> x509.Certificate:
-    return x509.load_pem_x509_certificate(path.read_bytes())
+    return x509.load_pem_x509_certificate(read_file(path))
 
 
 def _alternative_names(certificate: x509.Certificate) -> x509.SubjectAlternativeName:
     return certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+
+
+def _general_names(names: Iterable[str]) -> list[x509.GeneralName]:
+    return [name for name in map(_general_name, names) if name]
 
 
 def _general_name(name: str) -> x509.GeneralName | None:
