@@ -1,15 +1,13 @@
-"""Compresses answers, and serves static files so that browsers can keep them."""
+"""Compresses answers, and tells browsers how long to keep Flask's static files."""
 
 import gzip
 import mimetypes
-import os
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from flask import Flask, Response, abort, request
-from werkzeug.security import safe_join
+from flask import Flask, Response, request
 
 from scorer.assets import asset_folder
 
@@ -29,66 +27,49 @@ A_DAY = 24 * 3600
 
 
 def install(app: Flask) -> None:
-    app.add_url_rule("/static/<path:filename>", "static", _static_file)
+    for ending, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, ending)
     app.url_defaults(_add_fingerprint)
-    app.after_request(_finish)
+    app.after_request(_compress)
+    app.after_request(_say_how_long_to_keep)
 
 
-def _static_path(filename: str) -> Path | None:
-    joined = safe_join(str(asset_folder("static")), filename)
-    return Path(joined) if joined and os.path.isfile(joined) else None
+def _fingerprint(filename: str) -> str:
+    path = asset_folder("static") / filename
+    return _checksum(path, path.stat().st_mtime_ns)
 
 
-@lru_cache(maxsize=512)
-def _load(path: Path, modified: int) -> tuple[bytes, str]:
-    content = path.read_bytes()
-    return content, f"{crc32(content):08x}"
-
-
-def _content_and_fingerprint(path: Path) -> tuple[bytes, str]:
-    return _load(path, path.stat().st_mtime_ns)
+@lru_cache(maxsize=128)
+def _checksum(path: Path, modified: int) -> str:
+    return f"{crc32(path.read_bytes()):08x}"
 
 
 def _add_fingerprint(endpoint: str, values: dict[str, Any]) -> None:
-    """Only for style sheets: a module must have one URL, and scripts build pictures' URLs too."""
-    if (
-        endpoint == "static"
-        and values["filename"].endswith(".css")
-        and (path := _static_path(values["filename"]))
-    ):
-        values.setdefault("v", _content_and_fingerprint(path)[1])
+    """Only style sheets get one: a module must have one URL, and scripts build pictures' URLs too."""
+    if endpoint == "static" and values["filename"].endswith(".css"):
+        values.setdefault("v", _fingerprint(values["filename"]))
 
 
-def _static_file(filename: str) -> Response:
-    path = _static_path(filename) or abort(404)
-    content, fingerprint = _content_and_fingerprint(path)
-    media_type = MEDIA_TYPES.get(path.suffix) or mimetypes.guess_type(path)[0] or "application/octet-stream"
-    response = Response(content, mimetype=media_type)
-    response.set_etag(fingerprint, weak=True)
-    if request.args.get("v") == fingerprint:
+def _say_how_long_to_keep(response: Response) -> Response:
+    # By Flask's default any other static file is checked on each use, so old and new scripts never mix.
+    if request.endpoint != "static" or response.status_code >= 400:
+        response.headers.setdefault("Cache-Control", "no-store")
+    elif "v" in request.args and request.args["v"] == _fingerprint((request.view_args or {})["filename"]):
         response.headers["Cache-Control"] = f"public, max-age={A_YEAR}, immutable"
-    elif media_type.startswith("image/"):
+    elif (response.mimetype or "").startswith("image/"):
         response.headers["Cache-Control"] = f"public, max-age={A_DAY}"
-    else:
-        response.headers["Cache-Control"] = "no-cache"  # kept but checked, so old and new scripts never mix
-    response.make_conditional(request)
     return response
 
 
-def _finish(response: Response) -> Response:
-    response.headers.setdefault("Cache-Control", "no-store")
-    is_text = (response.mimetype or "").startswith("text/") or (response.mimetype or "").endswith(
-        ("json", "xml")
-    )
-    if not is_text or response.is_streamed or response.direct_passthrough or response.content_encoding:
+def _compress(response: Response) -> Response:
+    media_type = response.mimetype or ""
+    is_text = media_type.startswith("text/") or media_type.endswith(("json", "xml"))
+    if not is_text or response.content_encoding or (response.is_streamed and request.endpoint != "static"):
         return response
     response.vary.add("Accept-Encoding")
-    content = response.get_data()
-    if (
-        request.accept_encodings["gzip"]
-        and len(content) >= SMALLEST_COMPRESSED
-        and response.status_code != 304
-    ):
-        response.set_data(gzip.compress(content, compresslevel=5, mtime=0))
-        response.content_encoding = "gzip"
+    if request.accept_encodings["gzip"] and response.status_code not in (206, 304):
+        response.direct_passthrough = False
+        if len(content := response.get_data()) >= SMALLEST_COMPRESSED:
+            response.set_data(gzip.compress(content, compresslevel=5, mtime=0))
+            response.content_encoding = "gzip"
     return response
