@@ -1,8 +1,9 @@
-// The − and + keys beside a number.
+// The − and + keys beside a number. Until this script has arrived, a key may submit its form instead.
 
 document.addEventListener("click", (event) => {
-  const key = event.target.closest("[data-step]");
+  const key = event.target.closest("button[data-step]");
   if (!key) return;
+  event.preventDefault();
   const input = key.parentElement.querySelector("input");
   const stepped = Math.trunc(Number(input.value)) + Number(key.dataset.step);
   const next = String(Math.min(Number(input.max), Math.max(Number(input.min), stepped)));

@@ -1,6 +1,6 @@
 // Opens the camera, or says why it cannot, and takes frames from it.
 
-import { unsentPhotos } from "../round/unsent-photos.js";
+import { unsentPhotos } from "../unsent-photos.js";
 
 const REASONS = {
   NotAllowedError: "refused",

@@ -1,7 +1,6 @@
 // One player's pile, from a camera in the hand.
 
-import { newKey } from "../outbox.js";
-import { remember } from "../round/unsent-photos.js";
+import { photoWaits, uploads } from "../uploads.js";
 import { openCamera } from "./camera.js";
 import { display, finishButton } from "./display.js";
 import { film, stopFilming } from "./filming.js";
@@ -47,18 +46,7 @@ async function start() {
   if (await openCamera({ width: 1280, height: 960 }, offerPhotos)) startAgain();
 }
 
-// The scoring screen sends the photos that it finds waiting, with its own progress and retries.
-photos.addEventListener("change", async ({ target }) => {
-  const { round: draftUrl, seat } = photos.dataset;
-  for (const file of target.files) {
-    if (await remember({ key: newKey(), draftUrl, seat, file, taken: Date.now() })) continue;
-    const body = new FormData();
-    body.append("photo", file);
-    await fetch(`${draftUrl}/${seat}/photos`, { method: "POST", body }).catch(showTrouble);
-  }
-  leave(`${draftUrl}#seat-${seat}`);
-});
-
+uploads.addEventListener("read", ({ detail: { url, own } }) => own && !photoWaits(photos.dataset.round) && leave(url));
 finishButton.addEventListener("click", finish);
 document.querySelector("#again").addEventListener("click", startAgain);
 document.querySelector("#retry").addEventListener("click", start);

@@ -1,6 +1,6 @@
 // Every pile at once, from one photo or from a fixed camera.
 
-import { shrink } from "../round/shrink.js";
+import { shrink } from "../shrink.js";
 import { areaEvents, areaFields, beginAreas } from "./areas.js";
 import { closeCamera, openCamera, video } from "./camera.js";
 import { display, finishButton, shapeStage } from "./display.js";

@@ -1,68 +1,119 @@
-// Sends each change as it is made. A form marked data-send="whole" sends all its fields; one marked
-// data-send="change" sends only what changed, so that two phones never undo each other's work.
+// Sends a round's forms through the outbox, and follows its links and photos to the next step.
+// A form marked data-send="step" is sent whole when a button is pressed. One marked data-send="change" also sends
+// each change as it is made, and nothing else, so that two phones never undo each other's work.
 
-import "../stepper.js";
-import { draftUrl, leaveFor, parse, refresh, send, showErrors, showOffline } from "./page.js";
+import { removeMessages, showMessage, words } from "../messages.js";
+import { letters, outbox, post } from "../outbox.js";
+import { newKey, pageIn } from "../requests.js";
+import { shield } from "../taps.js";
+import { photoWaits, resumed, uploads } from "../uploads.js";
+import { cameLate } from "../waiting.js";
+import {
+  changeWaits,
+  freshness,
+  isEdited,
+  isHere,
+  isLeaving,
+  isOfRound,
+  leaveFor,
+  main,
+  redraw,
+  refresh,
+  round,
+  showRefusal,
+  stay,
+} from "./screen.js";
+import { closeSheet } from "./sheet.js";
 
-const sheet = document.querySelector("#sheet");
-const address = (form) => form.getAttribute("action");
+const ownKeys = new Set();
+let lastPressed; // Only the answer to the button that was pressed last leads anywhere.
 
-document.addEventListener("change", ({ target }) => {
-  const { form, name, type } = target;
-  if (!form?.dataset.send || !name || type === "file") return;
-  const fields = new FormData(form);
-  if (form.dataset.send === "whole") return send(address(form), fields);
-  send(address(form), [["only", name], ...fields.getAll(name).map((value) => [name, value])]);
-});
+const actionOf = (form) => form.getAttribute("action") ?? location.pathname;
 
-document.addEventListener("submit", (event) => {
+async function send(url, fields, { saves = false, pressed = null } = {}) {
+  const key = newKey();
+  ownKeys.add(key);
+  stay();
+  removeMessages("refused");
+  const response = await post(url, fields, key, { round, saves });
+  pressed?.removeAttribute("aria-busy");
+  if (!response.ok) {
+    stay();
+    await showRefusal(response);
+    return refresh();
+  }
+  const leads = cameLate(response.url) || (pressed && pressed === lastPressed && !isLeaving());
+  if (leads && !isHere(response.url)) return leaveFor(response.url, { reached: true, replace: saves });
+  if (isLeaving() || changeWaits()) return;
+  if (!isHere(response.url)) return refresh();
+  const isFresh = freshness();
+  const page = await pageIn(response);
+  if (!isFresh()) return;
+  redraw(page, { keepEntries: !pressed });
+  if (pressed) shield(); // The next question may have taken the place of the last.
+}
+
+function sendChange(input) {
+  const { form, name, type } = input;
+  if (form?.dataset.send !== "change" || !name || type === "file") return;
+  const values = new FormData(form).getAll(name);
+  send(actionOf(form), [["only", name], ...values.map((value) => [name, value])]);
+}
+
+document.addEventListener("change", ({ target }) => sendChange(target));
+
+document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
   if (!form.dataset.send) return;
   event.preventDefault();
-  if (!submitter?.name) return document.activeElement.blur();
-  const { name, value } = submitter;
-  if (name !== "then") {
-    sheet.close();
-    send(submitter.getAttribute("formaction") ?? address(form), { [name]: value });
-    if (submitter.hasAttribute("formaction")) leaveFor(draftUrl);
-  } else if (submitter.hasAttribute("data-sheet")) {
-    openSheet(draftUrl + value);
-  } else {
-    if (form.dataset.send === "whole") send(address(form), new FormData(form)); // what it shows may be unchanged
-    leaveFor(draftUrl + value);
+  const saves = "saves" in form.dataset || (submitter !== null && "saves" in submitter.dataset);
+  const url = submitter?.getAttribute("formaction") ?? actionOf(form);
+  const fields = new URLSearchParams([...new FormData(form)].filter(([, value]) => typeof value === "string"));
+  if (submitter?.name) fields.append(submitter.name, submitter.value);
+  shield();
+  if (saves) {
+    await resumed;
+    if (photoWaits(round)) return showMessage("refused", { text: words.photoFirst });
   }
+  const last = letters().at(-1);
+  if (last?.url === url && last.body === fields.toString()) return; // It is on its way already.
+  lastPressed?.removeAttribute("aria-busy");
+  lastPressed = submitter ?? form;
+  lastPressed.setAttribute("aria-busy", "true");
+  await closeSheet();
+  send(url, fields, { saves, pressed: lastPressed });
 });
-
-async function openSheet(url) {
-  const response = await fetch(url).catch(() => null);
-  if (!response) return showOffline();
-  const page = await parse(response);
-  if (!response.ok) return showErrors(page);
-  const content = page.querySelector("#sheet-content");
-  if (!content) return location.assign(response.url);
-  sheet.replaceChildren(content);
-  if (!sheet.open) sheet.showModal();
-  sheet.scrollTop = 0;
-}
 
 document.addEventListener("click", (event) => {
-  const mark = event.target.closest("[data-opens]");
-  if (mark) openSheet(draftUrl + mark.dataset.opens);
-  if (event.target === sheet || event.target.closest("#sheet [data-close]")) {
-    event.preventDefault();
-    sheet.close();
-  }
+  const link = event.target.closest("a[href]:not([data-sheet], [data-close], [data-zoom-key], [download], [target])");
+  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const url = new URL(link.getAttribute("href"), location.href);
+  if (url.origin !== location.origin || (url.hash && isHere(url))) return;
+  event.preventDefault();
+  shield();
+  closeSheet().then(() => (isHere(url) ? refresh() : leaveFor(url.href)));
 });
 
-const isEdited = (input) =>
-  ["checkbox", "radio"].includes(input.type) ? input.checked !== input.defaultChecked : input.value !== input.defaultValue;
+// A cancelled photo, and whatever an earlier page left in the outbox, change what this page should show.
+outbox.addEventListener("answer", ({ detail: { letter, response, own } }) => {
+  if (ownKeys.has(letter.key) || !isOfRound(letter.url) || isLeaving()) return;
+  if (own && !response.ok) showRefusal(response);
+  if (response.ok && cameLate(response.url)) leaveFor(response.url);
+  else if (!changeWaits()) refresh();
+});
+
+uploads.addEventListener("read", ({ detail: { photo, url, own } }) => {
+  if (photo.round !== round || isLeaving() || photoWaits(round)) return;
+  if ((own || cameLate(url)) && !isHere(url)) closeSheet().then(() => leaveFor(url, { reached: true }));
+  else refresh().then(shield);
+});
 
 if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") {
-  // A browser fills in what the page held when it was left, which the draft may have moved on from.
-  addEventListener("pageshow", () => refresh().catch(showOffline), { once: true });
+  // A browser fills in what the page held when it was left, which the round may have moved on from.
+  if (document.readyState === "complete") refresh();
+  else addEventListener("pageshow", refresh, { once: true });
 } else {
   // On a slow network a thumb can be quicker than this script.
-  for (const input of [...document.querySelectorAll("[data-send] input")].filter(isEdited)) {
-    input.dispatchEvent(new Event("change", { bubbles: true }));
-  }
+  [...main.querySelectorAll("input")].filter(isEdited).forEach(sendChange);
 }
+addEventListener("pageshow", ({ persisted }) => persisted && refresh());

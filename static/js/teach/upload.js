@@ -1,6 +1,6 @@
 // Sends the photos of a laid-out deck as soon as they are chosen, and shows how far that has come.
 
-import { shrink } from "../round/shrink.js";
+import { shrink } from "../shrink.js";
 
 const form = document.querySelector("#photos");
 const reason = form.querySelector("[data-reason]");
