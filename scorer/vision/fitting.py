@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-import lap
 import numpy as np
 
 from scorer.cards import COPIES, JOKERS
+from scorer.vision.assignment import assign, least_cost
 from scorer.vision.detections import Alternative, Corners, FoundCard
 
 SURE = 0.9  # the chance of scoring as named, from which a card needs no look
@@ -120,7 +120,8 @@ class _Seating:
             self._costs[index, len(self._seats) + index] = _cost(row[self._likeliest[index]]) + _cost(
                 _EXTRA_COPY
             )
-        self._best, columns, _ = lap.lapjv(self._costs, extend_cost=True)
+        columns = assign(self._costs)
+        self._best = float(self._costs[np.arange(len(options)), columns].sum())
         self.names = [self._name(row, column) for row, column in enumerate(columns)]
 
     def _name(self, row: int, column: int) -> str:
@@ -134,7 +135,7 @@ class _Seating:
             costs[row, : len(self._seats)][np.array(self._seats, str) != code] = _FORBIDDEN
             if code != self._likeliest[row]:
                 costs[row, len(self._seats) :] = _FORBIDDEN
-            weights[code] = math.exp(min(self._best - lap.lapjv(costs, extend_cost=True)[0], 0))
+            weights[code] = math.exp(min(self._best - least_cost(costs), 0))
         return weights
 
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
-from PIL import Image
 
 from scorer import limits
 from scorer.problems import N_, Problem, Refusal
 from scorer.vision import formats
+from scorer.vision.formats import jpeg_size as jpeg_size
 from scorer.vision.formats.colour import to_srgb
-from scorer.vision.formats.pixels import fit, upright
+from scorer.vision.formats.pixels import fit, shrunk, upright
 
 MEGAPIXEL = 1_000_000
 LARGE_FILE = 20 * limits.MEGABYTE
@@ -30,6 +30,10 @@ _TEMPLATES = {
     "photo-damaged": N_("{photo} is cut off or damaged. Send it again, or take the photo again."),
     "not-a-picture": N_("{photo} is not a picture. Use a JPEG, HEIC, PNG, WebP or AVIF photo."),
     "photo-format": N_("{photo} is in the {kind} format. Use a JPEG, HEIC, PNG, WebP or AVIF photo."),
+    "photo-format-here": N_(
+        "This browser cannot open {photo}, which is in the {kind} format. Take the photo with the "
+        "camera button, or choose a JPEG."
+    ),
     "photo-too-large": N_("{photo} is larger than {limit} MB. Send it as a JPEG, or at a smaller size."),
     "too-many-pixels": N_(
         "{photo} has {size} megapixels, and the limit is {limit}. Send it at a smaller size."
@@ -60,6 +64,8 @@ def open_photo(source: Path | bytes | IO[bytes], name: str, longest: int = 2000)
             return _decode(data, name, longest, held)
         except (Refusal, ImportError):
             raise
+        except formats.Unsupported as error:
+            raise _refusal("photo-format-here", name, kind=formats.identify(data)) from error
         except (MemoryError, formats.TooComplex) as error:
             raise _refusal("photo-too-complex", name) from error
         except Exception as error:  # the decoders raise a dozen kinds of error for a broken file
@@ -68,11 +74,7 @@ def open_photo(source: Path | bytes | IO[bytes], name: str, longest: int = 2000)
 
 def jpeg_of(pixels: np.ndarray, quality: int = 88, longest: int | None = None) -> bytes:
     """RGB pixels as a JPEG with no EXIF, shrunk if a side is over `longest`."""
-    picture, file = Image.fromarray(pixels), io.BytesIO()
-    if longest:
-        picture.thumbnail((longest, longest), Image.Resampling.BILINEAR)
-    picture.save(file, "JPEG", quality=quality)
-    return file.getvalue()
+    return formats.encode_jpeg(shrunk(pixels, longest) if longest else pixels, quality)
 
 
 def _read(source: Path | bytes | IO[bytes], name: str, held: ExitStack) -> bytes:
@@ -104,17 +106,17 @@ def _decode(data: bytes, name: str, longest: int, held: ExitStack) -> Photo:
         raise _refusal("not-a-picture", name)
     if kind not in formats.READABLE:
         raise _refusal("photo-format", name, kind=kind)
-    picture = formats.inspect(kind, data, longest)
-    width, height = picture.size
+    header = formats.inspect(kind, data, longest)
+    width, height = header.size
     if width * height > limits.PHOTO_PIXELS:
         size, limit = -(-width * height // MEGAPIXEL), limits.PHOTO_PIXELS // MEGAPIXEL
         raise _refusal("too-many-pixels", name, size=size, limit=limit)
-    if picture.memory + len(data) > limits.DECODING_BYTES:
+    if header.memory + len(data) > limits.DECODING_BYTES:
         raise formats.TooComplex
-    if picture.memory > LARGE_DECODING:
+    if header.memory > LARGE_DECODING:
         held.enter_context(_one_large_photo)
-    pixels = upright(to_srgb(fit(picture.decode(), longest), picture.profile), picture.orientation)
-    turned = picture.orientation in (5, 6, 7, 8)
+    pixels = upright(to_srgb(fit(header.decode(), longest), header.profile), header.orientation)
+    turned = header.orientation in (5, 6, 7, 8)
     return Photo(name, *((height, width) if turned else (width, height)), pixels)
 
 

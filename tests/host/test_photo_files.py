@@ -15,7 +15,7 @@ from PIL import Image, ImageCms
 from scorer import limits
 from scorer.problems import Refusal
 from scorer.vision.formats import avif, jpeg
-from scorer.vision.photo import open_photo
+from scorer.vision.photo import jpeg_size, open_photo
 from tests.support.pictures import FORMS, QUICK, VIDEO, jpeg_claiming, saved, turned
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -206,3 +206,14 @@ def test_a_changed_file_gives_a_photo_or_a_refusal(kind):
             assert open_photo(bytes(data), "pile", 48).pixels.shape[2] == 3
 
     check()
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"comment": b"\xff\xc0 not a frame"}])
+def test_a_jpegs_size_comes_from_its_header(options):
+    assert jpeg_size(saved(Image.new("RGB", (300, 200)), "JPEG", **options)) == (300, 200)
+
+
+@pytest.mark.parametrize("data", [b"", b"\xff\xd8", b"\xff\xd8\xff\xe0\x00\x00" + bytes(20), b"\x89PNG" * 9])
+def test_only_a_jpeg_has_a_jpegs_size(data):
+    with pytest.raises(ValueError, match="not the header of a JPEG"):
+        jpeg_size(data)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import cv2
-import lap
 import numpy as np
 
 from scorer.cards import COPIES
+from scorer.vision.assignment import assign
 from scorer.vision.boxes import areas, shared_areas, sides
 from scorer.vision.feed.motion import Motion
 from scorer.vision.feed.tracks import Look, Track
@@ -34,7 +34,7 @@ def pair_up(tracks: Sequence[Track], looks: Sequence[Look], motion: Motion) -> P
     may_stray = np.array([track.unseen > track.missed or COPIES[track.name] == 1 for track in tracks])
     recognised = (alike > 0.7) & ((within > 0.6) | (may_stray[:, None] & (apart < _NEAR)))
     costs = np.where((overlap > _LEAST_OVERLAP) | recognised, 2 - overlap - alike + apart / 4, _FORBIDDEN)
-    _, columns, _ = lap.lapjv(costs, extend_cost=True, cost_limit=2)
+    columns = assign(costs, limit=2)
     return [(track, looks[column]) for track, column in zip(tracks, columns, strict=True) if column >= 0]
 
 

@@ -12,8 +12,9 @@ import numpy as np
 from PIL.AvifImagePlugin import AvifImageFile
 
 from scorer import limits
-from scorer.vision.formats import Picture, TooComplex
-from scorer.vision.formats.pixels import orientation_of, reduction
+from scorer.vision.formats import Header, TooComplex
+from scorer.vision.formats.exif import orientation_of
+from scorer.vision.formats.pixels import reduction
 
 FULL_BYTES_A_PIXEL = 8  # beyond the decoder's own planes
 SMALLEST_TILE = 64  # libavif refuses a grid of smaller ones
@@ -22,7 +23,7 @@ _SIZE_BOX = re.compile(rb"\0\0\0\x14ispe\0\0\0\0(.{8})", re.DOTALL)
 _CODEC_BOX = re.compile(rb"av1C\x81.(.)", re.DOTALL)
 
 
-def inspect(data: bytes, longest: int) -> Picture:
+def inspect(data: bytes, longest: int) -> Header:
     image = AvifImageFile(io.BytesIO(data))
     size, orientation, profile = image.size, orientation_of(image), image.info.get("icc_profile")
     pixels = image.width * image.height
@@ -37,7 +38,7 @@ def inspect(data: bytes, longest: int) -> Picture:
                 raise TooComplex from None
             return _decode(data)
 
-    return Picture(size, 1.2 * planes + 2 * len(data), decode, orientation, profile)
+    return Header(size, 1.2 * planes + 2 * len(data), decode, orientation, profile)
 
 
 def _decode(data: bytes) -> np.ndarray:

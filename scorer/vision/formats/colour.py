@@ -6,7 +6,6 @@ from itertools import product
 
 import cv2
 import numpy as np
-from PIL import Image
 
 
 def _light(srgb: np.ndarray) -> np.ndarray:
@@ -22,6 +21,8 @@ _SRGB_OF_LIGHT = np.interp(np.arange(WHITE + 1) / WHITE, _light(_LEVELS), _LEVEL
 
 def to_srgb(pixels: np.ndarray, profile: bytes | None) -> np.ndarray:
     if pixels.shape[2] == 4:
+        from PIL import Image  # a phone has no Pillow, and its browser gives plain sRGB
+
         page = Image.new("RGBA", pixels.shape[1::-1], "white")
         pixels = np.array(Image.alpha_composite(page, Image.fromarray(pixels)).convert("RGB"))
     if not profile or not (conversion := _conversion(profile)):
@@ -37,7 +38,7 @@ def to_srgb(pixels: np.ndarray, profile: bytes | None) -> np.ndarray:
 @lru_cache(maxsize=4)
 def _conversion(profile: bytes) -> tuple[np.ndarray, np.ndarray] | None:
     """A profile (Display P3, mostly) as a curve and a matrix, which OpenCV applies faster than LittleCMS."""
-    from PIL import ImageCms
+    from PIL import Image, ImageCms
 
     def in_srgb(colours: np.ndarray) -> np.ndarray:
         image = Image.fromarray(colours[None].astype(np.uint8))

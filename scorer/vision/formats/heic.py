@@ -5,17 +5,17 @@ import io
 import numpy as np
 import pillow_heif
 
-from scorer.vision.formats import Picture
+from scorer.vision.formats import Header
 from scorer.vision.formats.pixels import fit
 
 
-def inspect(data: bytes, longest: int) -> Picture:
+def inspect(data: bytes, longest: int) -> Header:
     file = pillow_heif.open_heif(io.BytesIO(data), remove_stride=False)
     width, height = file.size
     samples = {420: 1.5, 422: 2}.get(file.info.get("chroma", 420), 3) + file.has_alpha
     planes = samples * (1 if file.info.get("bit_depth", 8) == 8 else 2)
     memory = width * height * (planes + 3.3 + file.has_alpha) + len(data)
-    return Picture(file.size, memory, lambda: _decode(file, longest), profile=file.info.get("icc_profile"))
+    return Header(file.size, memory, lambda: _decode(file, longest), profile=file.info.get("icc_profile"))
 
 
 def _decode(file: pillow_heif.HeifFile, longest: int) -> np.ndarray:

@@ -5,10 +5,12 @@ import re
 from contextlib import suppress
 
 import numpy as np
+from PIL import Image
 from PIL.JpegImagePlugin import JpegImageFile
 
-from scorer.vision.formats import Picture, TooComplex
-from scorer.vision.formats.pixels import orientation_of, reduction
+from scorer.vision.formats import Header, TooComplex
+from scorer.vision.formats.exif import orientation_of
+from scorer.vision.formats.pixels import reduction
 
 try:
     import simplejpeg
@@ -19,7 +21,7 @@ MOST_SCANS = 100  # encoders write about ten, and each is a pass over the whole 
 _LOST_DATA = re.compile("premature end|bad huffman|instead of RST", re.IGNORECASE)
 
 
-def inspect(data: bytes, longest: int) -> Picture:
+def inspect(data: bytes, longest: int) -> Header:
     # Not `Image.open`, whose guard against huge pictures would refuse a 200-megapixel photo.
     file = io.BytesIO(data)
     image = JpegImageFile(file)
@@ -32,13 +34,19 @@ def inspect(data: bytes, longest: int) -> Picture:
         # The decoder holds two bytes for every sample at full size.
         blocks = [across * down for _, across, down, _ in image.layer]
         memory = max(memory, 2 * pixels * sum(blocks) / max(blocks))
-    return Picture(
+    return Header(
         image.size,
         memory,
         lambda: _decode(data, image, factor),
         orientation_of(image),
         image.info.get("icc_profile") if image.mode == "RGB" else None,
     )
+
+
+def encode_jpeg(pixels: np.ndarray, quality: int) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "JPEG", quality=quality)
+    return file.getvalue()
 
 
 def _decode(data: bytes, image: JpegImageFile, factor: int) -> np.ndarray:

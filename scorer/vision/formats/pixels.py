@@ -1,11 +1,7 @@
 """The steps after decoding. Each leaves the array alone when there is nothing to do."""
 
-import warnings
-from typing import Any
-
 import cv2
 import numpy as np
-from PIL import ExifTags, Image
 
 # Sizes within these shares of the wanted one are near enough to spare a resize.
 LEAST, MOST = 0.75, 1.2
@@ -44,13 +40,11 @@ def upright(pixels: np.ndarray, orientation: int) -> np.ndarray:
     return np.require(pixels, requirements=["C", "W"])
 
 
-def orientation_of(image: Image.Image) -> Any:
-    """A damaged EXIF block does not spoil the picture."""
-    try:
-        return image.getexif().get(ExifTags.Base.Orientation, 1)
-    except Exception:
-        return 1
-
-
-# Pillow's remarks on odd EXIF data are of no use to a player.
-warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")
+def shrunk(pixels: np.ndarray, longest: int) -> np.ndarray:
+    """Return the pixels with no side over `longest`."""
+    height, width = pixels.shape[:2]
+    scale = longest / max(width, height)
+    if scale >= 1:
+        return pixels
+    size = (max(round(width * scale), 1), max(round(height * scale), 1))
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 0.6 else cv2.INTER_LINEAR)

@@ -4,14 +4,14 @@ import struct
 
 import pyvips
 
-from scorer.vision.formats import Picture
+from scorer.vision.formats import Header
 from scorer.vision.formats.pixels import reduction
 from scorer.vision.formats.vips import described
 
 ROWS_HELD = 1024  # about what libvips keeps while it shrinks
 
 
-def inspect(data: bytes, longest: int) -> Picture:
+def inspect(data: bytes, longest: int) -> Header:
     width, height, depth, interlaced = struct.unpack_from(">IIB3xB", data, 16)
     image = pyvips.Image.pngload_buffer(data, access="sequential", fail_on="error")
     factor = reduction((width, height), longest)

@@ -2,12 +2,12 @@
 
 import pyvips
 
-from scorer.vision.formats import Picture
+from scorer.vision.formats import Header
 from scorer.vision.formats.pixels import reduction
 from scorer.vision.formats.vips import described
 
 
-def inspect(data: bytes, longest: int) -> Picture:
+def inspect(data: bytes, longest: int) -> Header:
     header = pyvips.Image.webpload_buffer(data)
     factor = min(reduction((header.width, header.height), longest), header.width, header.height)
     # Only a plain lossy picture is reduced row by row. Lossless and alpha planes are held at full size.

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import lap
 import numpy as np
 
 from scorer.cards import CODES, DECK, month_of
 from scorer.problems import N_, Problem
+from scorer.vision.assignment import assign
 from scorer.vision.taught.layout import PLACES, LaidCard
 
 _MONTH = 4  # cards
@@ -57,7 +57,7 @@ def _swap(moves: dict[int, int], template: str, names: Sequence[str]) -> Swap:
 def _cycles(chances: np.ndarray, sure: float) -> Iterator[dict[int, int]]:
     """The rings of moves in the likeliest order of all, where the namer is sure of them."""
     reluctance = 0.5 * (1 - np.eye(len(chances)))
-    targets = lap.lapjv(reluctance - np.log(chances + 0.02))[1].tolist()
+    targets = assign(reluctance - np.log(chances + 0.02)).tolist()
     moves = {index: target for index, target in enumerate(targets) if index != target}
     while moves:
         cycle, index = {}, min(moves)
