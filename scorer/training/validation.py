@@ -12,7 +12,7 @@ from numpy.random import Generator
 from PIL import Image
 from tqdm import tqdm
 
-from scorer.cards import JOKERS, kind_of
+from scorer.cards import JOKERS, KINDS, kind_of
 from scorer.training.data import LABELS, Faces, Label, Material
 from scorer.training.scenes.composer import Scene, Setting, compose
 from scorer.training.scenes.printing import BACK, INVENTED, Printing
@@ -43,7 +43,6 @@ CONDITIONS: dict[str, dict[str, Any]] = {
     "beside-the-box": {"fill": 0.45},
     "coarse": {"coarse": True},
 }
-_KINDS = ("gwang", "yul", "tti", "pi")
 _LEAST_SHOWING = 0.25  # a scene that hides more of a card has no answer that a person could give
 
 
@@ -78,7 +77,7 @@ def _scene(rng: Generator, condition: str, deck: Faces, tabletops: Sequence[np.n
         faces = [printing.face(int(index)) for index in rng.permutation(plain)[:count]]
         changes = dict(CONDITIONS[condition])
         if condition.startswith("sorted-"):
-            faces.sort(key=lambda face: _KINDS.index(kind_of(face[0])))
+            faces.sort(key=lambda face: KINDS.index(kind_of(face[0])))
             changes["kinds"] = tuple(Counter(kind_of(code) for code, _ in faces).values())
         elif condition == "beside-the-box":
             changes["box_lid"] = printing.invented()

@@ -46,6 +46,13 @@ def enlarged(boxes: np.ndarray, factor: float) -> np.ndarray:
     return centres + (boxes - centres) * factor
 
 
+def padded(boxes: np.ndarray, margin: float) -> np.ndarray:
+    """Each box with every side moved out by `margin` pixels."""
+    edges = boxes[:, [1, 3]] - boxes[:, :1]
+    ways = edges / np.maximum(np.linalg.norm(edges, axis=2, keepdims=True), 1e-6)
+    return boxes + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ ways * margin
+
+
 def shared_areas(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The area that each box of `first` has in common with each of `second`."""
     shared = np.zeros((len(first), len(second)), np.float32)

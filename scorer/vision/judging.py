@@ -10,6 +10,7 @@ from scorer.cards import CODES, COPIES, month_of
 from scorer.vision.boxes import areas, corners_of, enlarged, overlaps, shared_areas, sides
 from scorer.vision.finder import Boxes
 from scorer.vision.namer import CLASSES
+from scorer.vision.sorting import weighed_by_neighbours
 
 Name = Callable[[np.ndarray], np.ndarray]  # from corners to the chances of CLASSES
 
@@ -61,7 +62,9 @@ def judge(boxes: Boxes, name: Name) -> Verdict:
     boxes = _with_possible(boxes, _gaps(boxes))
     chances = name(boxes.corners)
     kept, plain, unread = _choose(boxes, chances)
-    return _join_pieces(boxes[kept], chances[kept], plain[kept], boxes.corners[unread], name)
+    cards = _join_pieces(boxes[kept], chances[kept], plain[kept], boxes.corners[unread], name)
+    cards.chances[:, :-1] = weighed_by_neighbours(cards.corners, cards.chances[:, :-1])
+    return cards
 
 
 def _choose(boxes: Boxes, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
