@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -40,6 +40,11 @@ def found_card(chances: Mapping[str, float], corners: Corners, name: str | None 
     )
 
 
+def reweighed(card: FoundCard, chances: Mapping[str, float], name: str) -> FoundCard:
+    """The same card in the same place, with other chances."""
+    return replace(found_card(chances, card.corners, name), look=card.look)
+
+
 def chances_of(card: FoundCard) -> dict[str, float]:
     return {**{other.card: other.confidence for other in card.alternatives}, card.card: card.confidence}
 
@@ -59,10 +64,10 @@ class Fit:
 def fit_to_deck(cards: Sequence[FoundCard], taken: Iterable[str] = ()) -> Fit:
     """The likeliest names that one deck allows, less the cards that are known to be `taken`."""
     left = Counter(COPIES)
-    left.subtract([*taken, *(card.card for card in cards if is_confirmed(card))])
-    free = [index for index, card in enumerate(cards) if not is_confirmed(card)]
+    left.subtract([*taken, *(card.card for card in cards if card.confirmed)])
+    free = [index for index, card in enumerate(cards) if not card.confirmed]
     options = {
-        i: {c: p for c, p in chances_of(cards[i]).items() if p > _NEGLIGIBLE or c == cards[i].card}
+        i: {c: p for c, p in cards[i].chances.items() if p > _NEGLIGIBLE or c == cards[i].card}
         for i in free
     }
     wanted = Counter(code for choices in options.values() for code in choices)
@@ -87,19 +92,19 @@ def fit_to_deck(cards: Sequence[FoundCard], taken: Iterable[str] = ()) -> Fit:
 
 def doubted(card: FoundCard) -> FoundCard:
     """The same reading with too little confidence to be sure, now or after any later fitting."""
-    chances = chances_of(card)
+    chances = card.chances
     scale = min(1.0, (SURE - 0.1) / max(sum(chances.values()), _NEGLIGIBLE))
-    return found_card({code: chance * scale for code, chance in chances.items()}, card.corners, card.card)
+    return reweighed(card, {code: chance * scale for code, chance in chances.items()}, card.card)
 
 
 def _refitted(card: FoundCard, name: str, weights: Mapping[str, float]) -> FoundCard:
-    chances = chances_of(card)
+    chances = card.chances
     listed = min(sum(chances[code] for code in weights), 1.0)
     # What the names that lost had is shared with the chance that it is something else again.
     total = sum(weights.values()) + (1 - listed) / max(chances[name], _NEGLIGIBLE)
     chances.update({code: min(weight / total, listed) for code, weight in weights.items()})
-    refitted = found_card(chances, card.corners, name)
-    unexplained_doubt = not card.sure and found_card(chances_of(card), card.corners, card.card).sure
+    refitted = reweighed(card, chances, name)
+    unexplained_doubt = not card.sure and found_card(card.chances, card.corners, card.card).sure
     return doubted(refitted) if unexplained_doubt else refitted
 
 

@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from scorer.cards import COPIES
 from scorer.problems import N_, Problem
-from scorer.vision.boxes import sides
+from scorer.vision.alignment import align
 from scorer.vision.detections import Detection, FoundCard
-from scorer.vision.fitting import fit_to_deck, is_confirmed
+from scorer.vision.fitting import fit_to_deck, reweighed, scoring_class
+from scorer.vision.settling import settled
+from scorer.vision.spacing import boxes_of
 
 Place = tuple[int, int]  # a photo of the pile, and a card of that photo
+
+_SAME_NAME_WITHIN, _OTHER_NAME_WITHIN, _APART_FROM = 0.7, 0.25, 2.0  # card widths
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,19 @@ class ReadPile:
     warnings: tuple[Problem, ...] = ()
 
 
-def fit_round(photos: Mapping[str, Sequence[Detection]], taken: Iterable[str] = ()) -> dict[str, ReadPile]:
-    """Each player's pile. `taken` are cards known to be elsewhere, such as those that were tapped in."""
-    piles = {player: _join(player, detections) for player, detections in photos.items()}
+def fit_round(
+    photos: Mapping[str, Sequence[Detection]], taken: Iterable[str] = (), whole: bool = False
+) -> dict[str, ReadPile]:
+    """Each player's pile. `taken` are cards that players hold besides, such as those that were tapped in.
+
+    With `whole`, these are all the captured cards of the round, and so the count of months settles doubts.
+    """
+    piles = {player: joined(detections, player) for player, detections in photos.items()}
     owned = [(player, card) for player, pile in piles.items() for card in pile.cards]
-    fit = fit_to_deck([card.found for _, card in owned], taken)
+    read, taken = [card.found for _, card in owned], list(taken)
+    fit = fit_to_deck(read, taken)
+    countable = whole and not fit.clashes and not any(card.maybe_repeat for _, card in owned)
+    found = settled(read, fit.cards, taken) if countable else fit.cards
     template = N_(
         "{card} was read more often in this round than the deck has it. Check it in {player}'s pile."
     )
@@ -55,12 +66,13 @@ def fit_round(photos: Mapping[str, Sequence[Detection]], taken: Iterable[str] = 
             for code, indices in fit.clashes.items()
             if set(indices) & set(mine)
         ]
-        cards = tuple(replace(owned[index][1], found=fit.cards[index]) for index in mine)
+        cards = tuple(replace(owned[index][1], found=found[index]) for index in mine)
         fitted[player] = ReadPile(cards, (*pile.warnings, *clashes))
     return fitted
 
 
-def _join(player: str, photos: Sequence[Detection]) -> ReadPile:
+def joined(photos: Sequence[Detection], player: str = "") -> ReadPile:
+    """The cards of a player's photos, each of them once."""
     pile: list[PileCard] = []
     warnings = []
     for number, photo in enumerate(photos):
@@ -90,10 +102,13 @@ def _join(player: str, photos: Sequence[Detection]) -> ReadPile:
 
 
 def _seen_again(card: PileCard, sighting: PileCard) -> PileCard:
-    """The card, as its better sighting shows it."""
-    best, other = sorted(
-        (card, sighting), key=lambda seen: (not is_confirmed(seen.found), not seen.found.sure)
-    )
+    """The card, as its better sighting shows it. Two sure sightings that disagree leave it unsure."""
+    best, other = sorted((card, sighting), key=lambda seen: (not seen.found.confirmed, not seen.found.sure))
+    first, second = best.found, other.found
+    if second.sure and not first.confirmed and scoring_class(first.card) != scoring_class(second.card):
+        names = {**first.chances, **second.chances}
+        chances = {code: (first.chances.get(code, 0) + second.chances.get(code, 0)) / 2 for code in names}
+        best = replace(best, found=reweighed(first, chances, first.card))
     return replace(best, repeats=(*best.repeats, *other.places), maybe_repeat=card.maybe_repeat)
 
 
@@ -105,54 +120,25 @@ def _by_position(
     apart: set[tuple[int, int]] = set()
     photo = photos[number]
     for before, earlier in enumerate(photos[:number]):
-        motion = _motion(photo, earlier)
-        if motion is None:
+        alignment = align(photo, earlier)
+        if alignment is None:
             continue
         owners = {
             index: at for at, card in enumerate(pile) for seen_in, index in card.places if seen_in == before
         }
-        moved = cv2.transform(_centres(photo)[None], motion)[0]
-        distances = np.linalg.norm(moved[:, None] - _centres(earlier), axis=2) / _widths(earlier)
-        for index, other in zip(
-            *np.unravel_index(np.argsort(distances, axis=None), distances.shape), strict=True
-        ):
-            new, old, pair = photo.cards[index], earlier.cards[other], (int(index), owners[int(other)])
-            near = 0.6 if new.card == old.card else 0 if new.sure and old.sure else 0.3
-            if distances[index, other] < near and pair[0] not in same and pair[1] not in same.values():
-                same[pair[0]] = pair[1]
-            elif distances[index, other] > 2 and not _inside(moved[index], earlier):
-                apart.add(pair)
+        boxes = boxes_of(photo.cards)
+        misses = alignment.misses(boxes[:, None], boxes_of(earlier.cards))
+        namesakes = np.array([[new.card == old.card for old in earlier.cards] for new in photo.cards])
+        # In units of what is allowed, so that a namesake wins against a neighbour that is a little nearer.
+        strain = misses / np.where(namesakes, _SAME_NAME_WITHIN, _OTHER_NAME_WITHIN)
+        for index, other in sorted(np.argwhere(strain < 1).tolist(), key=lambda pair: strain[tuple(pair)]):
+            if index not in same and owners[other] not in same.values():
+                same[index] = owners[other]
+        unseen = ~in_frame(alignment.carry(boxes.mean(axis=1)), earlier)
+        far = np.argwhere((misses > _APART_FROM) & unseen[:, None]).tolist()
+        apart.update((index, owners[other]) for index, other in far)
     return same, apart
 
 
-def _motion(source: Detection, target: Detection) -> np.ndarray | None:
-    """The turn, zoom and shift between two photos, from the one-of-a-kind cards that both show."""
-    pairs = [
-        (i, j)
-        for i, first in enumerate(source.cards)
-        for j, second in enumerate(target.cards)
-        if first.card == second.card and COPIES[first.card] == 1 and first.sure and second.sure
-    ]
-    if len(pairs) < 2:
-        return None
-    starts, ends = _centres(source)[[i for i, _ in pairs]], _centres(target)[[j for _, j in pairs]]
-    slack = 0.5 * float(np.median(_widths(target)))
-    motion, agreeing = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=slack)
-    # Cards that disagree were moved between the photos, and then position tells nothing.
-    return motion if motion is not None and np.isfinite(motion).all() and agreeing.mean() > 0.7 else None
-
-
-def _corners(photo: Detection) -> np.ndarray:
-    return np.array([card.corners or ((0, 0),) * 4 for card in photo.cards], np.float32).reshape(-1, 4, 2)
-
-
-def _centres(photo: Detection) -> np.ndarray:
-    return _corners(photo).mean(axis=1)
-
-
-def _widths(photo: Detection) -> np.ndarray:
-    return np.maximum(np.minimum(*sides(_corners(photo))), 1)
-
-
-def _inside(point: np.ndarray, photo: Detection) -> bool:
-    return bool(0 <= point[0] <= photo.width and 0 <= point[1] <= photo.height)
+def in_frame(points: np.ndarray, photo: Detection) -> np.ndarray:
+    return ((points >= 0) & (points <= (photo.width, photo.height))).all(axis=-1)

@@ -17,6 +17,7 @@ from scorer.vision.judging import judge, with_second_opinion
 from scorer.vision.namer import Namer, Naming
 from scorer.vision.photo import Photo
 from scorer.vision.seams import Network
+from scorer.vision.splitting import split_if_several, split_table
 
 _PLAIN_AT_ONCE, _FAINT_NAME = 0.95, 0.001
 _MONTHS = np.array([month_of(code) or 0 for code in CODES])
@@ -48,7 +49,8 @@ class Reader:
         self.finder = Finder(finder)
         self.namer = Namer(namer)
 
-    def read(self, photo: Photo, deck: Deck | None = None) -> Detection:
+    def read(self, photo: Photo, deck: Deck | None = None, table: bool = False) -> Detection:
+        """Read one pile, or with `table` a whole table, which is then split into piles and a field."""
         seen = self.sight(photo.pixels, deck)
         scale = np.array([photo.width, photo.height]) / photo.pixels.shape[1::-1]
         cards = [
@@ -64,7 +66,8 @@ class Reader:
             ),
             *(doubts.unread(corners * scale) for corners in seen.unread),
         )
-        return Detection(photo.name, photo.width, photo.height, fit.cards, warnings)
+        detection = Detection(photo.name, photo.width, photo.height, fit.cards, warnings)
+        return split_table(detection) if table else split_if_several(detection)
 
     def sight(self, pixels: np.ndarray, deck: Deck | None = None) -> Sightings:
         picture = Pyramid(pixels)

@@ -11,13 +11,14 @@ from scorer.inputs.typed_text import printable
 from scorer.problems import N_, Refusal, Translate
 
 if TYPE_CHECKING:
-    from scorer.vision.detections import Detection
+    from scorer.vision.detections import Detection, FoundCard
     from scorer.vision.photo import Photo
 
 _EXAMPLES = """examples:
   scorer detect south.jpg
   scorer detect north.heic south.jpg --json
   scorer detect south.jpg --save marked
+  scorer detect table.jpg --table
   scorer detect south.jpg --deck cats"""
 
 
@@ -28,6 +29,9 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("--json", action="store_true", help="print one detection or refusal a line")
     parser.add_argument(
         "--save", type=Path, metavar="DIR", help="save each photo there, with its cards marked"
+    )
+    parser.add_argument(
+        "--table", action="store_true", help="each photo shows a whole table: find its piles and the field"
     )
     add_deck_option(parser)
     parser.set_defaults(run=run)
@@ -49,9 +53,9 @@ def run(args: argparse.Namespace) -> int:
                 messages = (problem.message(args.translate) for problem in refusal.problems)
                 print(printable(" ".join(messages)), file=sys.stderr)
             continue
-        detection = reader.read(photo, deck)
+        detection = reader.read(photo, deck, args.table)
         if args.json:
-            print_json(detection.to_json(args.translate))
+            print_json(detection.to_json(args.translate, args.table))
         else:
             print(*map(printable, _listing(detection, args.translate)), sep="\n")
         if args.save:
@@ -60,18 +64,26 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _listing(detection: "Detection", translate: Translate) -> list[str]:
-    lines = [
-        translate(N_("{photo}: cards read: {count}")).format(
-            photo=detection.photo, count=len(detection.cards)
-        )
-    ]
-    for card in detection.cards:
-        line = f"  {card.card:<11}{card.confidence:>5.0%}"
-        if not card.sure:
-            others = ", ".join(other.card for other in card.alternatives[:2])
-            line += "  " + translate(N_("unsure; it may be {cards}")).format(cards=others)
-        lines.append(line)
+    total = translate(N_("{photo}: cards read: {count}"))
+    lines = [total.format(photo=detection.photo, count=len(detection.cards))]
+    cards = [_card_line(card, translate) for card in detection.cards]
+    for number, pile in enumerate(detection.piles, 1):
+        heading = translate(N_("Pile {number}: {count}")).format(number=number, count=len(pile))
+        lines += [heading, *(cards[index] for index in pile)]
+    if detection.field:
+        heading = translate(N_("Field: {count}")).format(count=len(detection.field))
+        lines += [heading, *(cards[index] for index in detection.field)]
+    if not detection.piles:
+        lines += cards
     return [*lines, *(f"  ! {warning.message(translate)}" for warning in detection.warnings)]
+
+
+def _card_line(card: "FoundCard", translate: Translate) -> str:
+    line = f"  {card.card:<11}{card.confidence:>5.0%}"
+    if card.sure:
+        return line
+    others = ", ".join(other.card for other in card.alternatives[:2])
+    return line + "  " + translate(N_("unsure; it may be {cards}")).format(cards=others)
 
 
 def _save_marked(photo: "Photo", detection: "Detection", folder: Path) -> None:

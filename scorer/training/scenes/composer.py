@@ -39,6 +39,7 @@ class Setting:
     coarse: bool = False
     box_lid: np.ndarray | None = None  # the print on the deck's box, if that lies beside the pile
     kinds: tuple[int, ...] = ()  # for a sorted pile, how many cards of each kind come in turn
+    places: np.ndarray | None = None  # where each card lies, instead of a random `layout`
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,9 @@ def _place(rng: Generator, count: int, setting: Setting) -> tuple[np.ndarray, fl
     if count == 0:
         return np.zeros((0, 4, 2), np.float32), setting.card or setting.width / 10
     tall = rng.uniform(1.45, 1.68)
-    places = layouts.lay_out(rng, setting.layout, count, tall, setting.kinds)
+    places = setting.places
+    if places is None:
+        places = layouts.lay_out(rng, setting.layout, count, tall, setting.kinds)
     flat = layouts.outlines(places, tall).reshape(1, -1, 2)
     view = camera.view(rng, setting.turn, setting.tilt, np.abs(flat).max())
     points = cv2.perspectiveTransform(flat, view)[0]
