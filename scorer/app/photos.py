@@ -43,8 +43,8 @@ class PhotoReader:
             self._places.release()
 
     def read(
-        self, source: Path | bytes | IO[bytes], name: str, deck: "Deck | None" = None
+        self, source: Path | bytes | IO[bytes], name: str, deck: "Deck | None" = None, table: bool = False
     ) -> "tuple[Photo, Detection]":
         with self.turn() as vision:
             photo = vision.open_photo(source, name)
-            return photo, vision.reader.read(photo, deck)
+            return photo, vision.reader.read(photo, deck, table)

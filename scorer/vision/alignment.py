@@ -76,7 +76,9 @@ def _refined(alignment: Alignment, starts: np.ndarray, ends: np.ndarray) -> Alig
     """Fit the cards that agree, which makes more of them agree. Corners keep a single row from bending."""
     for _ in range(_ROUNDS):
         misses = alignment.misses(starts, ends)
-        rivals = (starts[:, None, 0] == starts[:, 0]).all(axis=2) | (ends[:, None, 0] == ends[:, 0]).all(axis=2)
+        rivals = (starts[:, None, 0] == starts[:, 0]).all(axis=2) | (ends[:, None, 0] == ends[:, 0]).all(
+            axis=2
+        )
         agree = (misses < _NEAR) & (misses <= np.where(rivals, misses, np.inf).min(axis=1))
         if agree.sum() < 2:
             break

@@ -67,8 +67,7 @@ def fit_to_deck(cards: Sequence[FoundCard], taken: Iterable[str] = ()) -> Fit:
     left.subtract([*taken, *(card.card for card in cards if card.confirmed)])
     free = [index for index, card in enumerate(cards) if not card.confirmed]
     options = {
-        i: {c: p for c, p in cards[i].chances.items() if p > _NEGLIGIBLE or c == cards[i].card}
-        for i in free
+        i: {c: p for c, p in cards[i].chances.items() if p > _NEGLIGIBLE or c == cards[i].card} for i in free
     }
     wanted = Counter(code for choices in options.values() for code in choices)
     contested = [i for i in free if any(wanted[code] > left[code] for code in options[i])]

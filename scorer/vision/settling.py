@@ -56,7 +56,9 @@ def _options(read: FoundCard, fitted: FoundCard, free: Mapping[str, int]) -> dic
     if fitted.sure:
         return {code: p for code, p in chances.items() if scoring_class(code) == scoring_class(fitted.card)}
     unlisted = max(1 - sum(read.chances.values()), 0)
-    kin = {code for code in DECK if month_of(code) == month_of(fitted.card) and free.get(code)} - {fitted.card}
+    kin = {code for code in DECK if month_of(code) == month_of(fitted.card) and free.get(code)} - {
+        fitted.card
+    }
     for code in sorted(kin):
         chances[code] = chances.get(code, 0) + unlisted * _OWN_MONTH / len(kin)
     return {**chances, _NO_CARD: unlisted * (1 - _OWN_MONTH) + 1e-6}

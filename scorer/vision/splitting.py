@@ -173,7 +173,9 @@ class _Table:
         headings = np.exp(4j * np.angle((boxes[:, 1] - boxes[:, 0]) @ (1, 1j))).tolist()
         members = linked_groups(touching)
         self.groups = [
-            sum((_single(index, cards[index], positions[index], headings[index]) for index in group), _NOTHING)
+            sum(
+                (_single(index, cards[index], positions[index], headings[index]) for index in group), _NOTHING
+            )
             for group in members
         ]
         self._months = [{month_of(cards[index].card) for index in group} for group in members]
@@ -280,7 +282,9 @@ class _Table:
 
 def _single(index: int, card: FoundCard, position: complex, heading: complex) -> _Cluster:
     month = month_of(card.card)
-    return _Cluster(1 << index, 1, 1 << month if month else 0, 1 << KINDS.index(kind_of(card.card)), position, heading)
+    return _Cluster(
+        1 << index, 1, 1 << month if month else 0, 1 << KINDS.index(kind_of(card.card)), position, heading
+    )
 
 
 def _share_by_own_kind(cards: Sequence[FoundCard], positions: Sequence[complex]) -> float:
@@ -305,7 +309,9 @@ def _leader(leaders: dict[int, int], group: int) -> int:
     return group
 
 
-def _merge(parts: dict[int, _Cluster], leaders: dict[int, int], links: Sequence[tuple[float, int, int]]) -> None:
+def _merge(
+    parts: dict[int, _Cluster], leaders: dict[int, int], links: Sequence[tuple[float, int, int]]
+) -> None:
     for _, one, other in links:
         first, second = _leader(leaders, one), _leader(leaders, other)
         leaders[second] = first
@@ -315,11 +321,16 @@ def _merge(parts: dict[int, _Cluster], leaders: dict[int, int], links: Sequence[
 def _piles_cost(piles: Sequence[_Cluster]) -> float:
     """How unlike players' piles these are in what they hold."""
     own = sum(
-        _PILE + _ODD_IN_PILE * pile.odd_months.bit_count() + _LONE_CARD_PILE * (pile.count == 1) + _SKEW * (1 - abs(pile.heading_sum) / pile.count)
+        _PILE
+        + _ODD_IN_PILE * pile.odd_months.bit_count()
+        + _LONE_CARD_PILE * (pile.count == 1)
+        + _SKEW * (1 - abs(pile.heading_sum) / pile.count)
         for pile in piles
     )
     shared = sum((first.kinds & second.kinds).bit_count() for first, second in combinations(piles, 2))
-    return own + _SHARED_KIND * shared / max(len(piles) - 1, 1) * len(piles) / 2 + _ONLY_PILE * (len(piles) == 1)
+    return (
+        own + _SHARED_KIND * shared / max(len(piles) - 1, 1) * len(piles) / 2 + _ONLY_PILE * (len(piles) == 1)
+    )
 
 
 def _seating_cost(piles: Sequence[_Cluster], field: Sequence[_Cluster]) -> float:

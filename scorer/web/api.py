@@ -4,6 +4,7 @@ from typing import Any
 
 from flask import Blueprint, current_app, request
 
+from scorer.problems import N_, Problem, Refusal
 from scorer.rules import Round, score_round
 from scorer.web.bodies import json_body
 from scorer.web.language import gettext
@@ -11,6 +12,8 @@ from scorer.web.openapi import FILE, describe, openapi_document
 from scorer.web.photos import read_upload, uploaded_photo
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
+
+_SWITCH = {"true": True, "1": True, "false": False, "0": False, "": False}
 
 
 @blueprint.post("/score")
@@ -22,13 +25,22 @@ def score() -> dict[str, Any]:
 
 @blueprint.post("/detect")
 @describe(
-    form={"photo": FILE, "deck": "The name of a taught deck."},
+    form={
+        "photo": FILE,
+        "deck": "The name of a taught deck.",
+        "table": "`true` for a photo of the whole table, to get its `piles` and `field`.",
+    },
     answer="The detection: each card with its corners, confidence and alternatives, and warnings.",
 )
 def detect() -> dict[str, Any]:
     """Read the cards in a photo."""
-    _, detection = read_upload(uploaded_photo(), request.values.get("deck"))
-    return detection.to_json(gettext)
+    table = _SWITCH.get(request.values.get("table", "").strip().lower())
+    if table is None:
+        raise Refusal(
+            Problem("bad-field", N_("The field “table” must be true or false."), {}, {"field": "table"})
+        )
+    _, detection = read_upload(uploaded_photo(), request.values.get("deck"), table)
+    return detection.to_json(gettext, table)
 
 
 @blueprint.get("/openapi.json")

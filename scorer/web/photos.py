@@ -29,5 +29,7 @@ def upload_name(file: FileStorage) -> str:
     return (file.filename or "").replace("\\", "/").rpartition("/")[2][-FILE_NAME_LENGTH:] or "photo"
 
 
-def read_upload(file: FileStorage, deck_name: str | None = None) -> "tuple[Photo, Detection]":
-    return services().photos.read(file.stream, upload_name(file), deck_named(deck_name))
+def read_upload(
+    file: FileStorage, deck_name: str | None = None, table: bool = False
+) -> "tuple[Photo, Detection]":
+    return services().photos.read(file.stream, upload_name(file), deck_named(deck_name), table)

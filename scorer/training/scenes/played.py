@@ -177,7 +177,9 @@ def _rim_points(places: np.ndarray) -> np.ndarray:
     return np.concatenate([corners, (corners + np.roll(corners, 1, axis=1)) / 2]).ravel()
 
 
-def photograph(rng: Generator, laid: Laid, deck: Faces, setting: Setting, tabletops: Sequence[np.ndarray]) -> Scene:
+def photograph(
+    rng: Generator, laid: Laid, deck: Faces, setting: Setting, tabletops: Sequence[np.ndarray]
+) -> Scene:
     """Print the laid cards from `deck`, and take the scene as `setting` says."""
     printing = Printing(rng, deck, 240, vary=False)
     unused = {code: [i for i, each in enumerate(printing.codes) if each == code] for code in laid.cards}
