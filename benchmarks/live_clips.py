@@ -78,7 +78,7 @@ def play(kind: str, cards: Iterable[str], frames: Iterable[tuple[Photo, float]],
         if feed.see(photo.pixels, at).locked:
             locked_at = at
             break
-    return Result(kind, Attempt(label, feed.reading(kind)[0]), locked_at, singles)
+    return Result(kind, Attempt(label, feed.detection(kind)[0]), locked_at, singles)
 
 
 def share_of_frames(results: list[Result], quality: str) -> float:

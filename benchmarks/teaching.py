@@ -18,10 +18,10 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from scorer.app.services import Settings, open_services
 from scorer.training.scenes.composer import Setting, compose
-from scorer.vision.installed import shipped_reader
+from scorer.vision.installed import installed_vision, shipped_reader
 from scorer.vision.photo import Photo
-from scorer.vision.taught.shelf import Shelf
 from tools.laid_deck import art_deck, in_rows, photograph
 
 
@@ -56,9 +56,10 @@ def main() -> None:
         print(f"{'scorer detect, from cold':<34}{seconds_of('detect', pile):>7.2f} s")
         with_deck = seconds_of("detect", pile, "--deck", "art", "--data", folder)
         print(f"{'scorer detect --deck, from cold':<34}{with_deck:>7.2f} s")
+        decks = open_services(Settings(Path(folder)), installed_vision).decks
         for label in ("opening the deck", "opening it again"):
             start = time.perf_counter()
-            deck = Shelf(folder).open("art")
+            deck = decks.open("art")
             print(f"{label:<34}{time.perf_counter() - start:>7.4f} s")
 
     print(f"\n{'piles':<12}{'deck':<10}{'cards':>8}{'unsure':>8}{'median ms':>11}")

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from scorer.app.decks import DeckStore
+from scorer.app.kept_photos import KeptPhotos
 from scorer.app.photos import PhotoReader
+from scorer.app.teaching import Teachings
 from scorer.ledger import Ledger
 from scorer.vision.seams import Vision
 
@@ -21,14 +24,22 @@ class Services:
     settings: Settings
     ledger: Ledger
     photos: PhotoReader
+    decks: DeckStore
+    teachings: Teachings
+    kept_photos: KeptPhotos
 
 
 def open_services(settings: Settings, load_vision: Callable[[], Vision]) -> Services:
     """Nothing is read or loaded until it is needed."""
     settings.data_dir.mkdir(parents=True, exist_ok=True)
     photos = PhotoReader(load_vision)
+    ledger, kept_photos = Ledger(settings.data_dir), KeptPhotos(settings.data_dir)
+    decks = DeckStore(settings.data_dir, photos, ledger, kept_photos)
     return Services(
         settings=settings,
-        ledger=Ledger(settings.data_dir),
+        ledger=ledger,
         photos=photos,
+        decks=decks,
+        teachings=Teachings(photos, decks),
+        kept_photos=kept_photos,
     )

@@ -13,16 +13,15 @@ from scorer.web import addresses, api, bodies, context, delivery, errors, guards
 from scorer.web.game import showing
 from scorer.web.game.scoring_link import LedgerGames
 from scorer.web.routes import (
-    decks,
     game_entries,
     game_pages,
     games_api,
     live,
     scoring,
     scoring_piles,
-    teaching,
 )
 from scorer.web.scoring.games import connect_games
+from scorer.web.teach import decks, teaching
 
 BLUEPRINTS = (
     pages.blueprint,

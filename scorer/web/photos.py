@@ -8,7 +8,6 @@ from werkzeug.datastructures import FileStorage
 from scorer.problems import N_, Problem, Refusal
 from scorer.vision.detections import Detection
 from scorer.web.context import services
-from scorer.web.decks import deck_named
 
 if TYPE_CHECKING:
     from scorer.vision.photo import Photo
@@ -30,6 +29,6 @@ def upload_name(file: FileStorage) -> str:
 
 
 def read_upload(
-    file: FileStorage, deck_name: str | None = None, table: bool = False
+    file: FileStorage, deck: str | None = None, table: bool = False
 ) -> "tuple[Photo, Detection]":
-    return services().photos.read(file.stream, upload_name(file), deck_named(deck_name), table)
+    return services().photos.read(file.stream, upload_name(file), services().decks.open_if_present(deck), table)

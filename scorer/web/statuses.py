@@ -35,6 +35,7 @@ STATUSES = {
     "deck-name-taken": 409,
     "deck-unwritable": 507,
     "feed-ended": 404,
+    "not-your-deck": 403,
     "too-many-decks": 409,
     "unknown-deck": 404,
     "unknown-lesson": 404,

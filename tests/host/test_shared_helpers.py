@@ -11,7 +11,7 @@ from scorer.inputs.typed_text import tidy_line
 from scorer.ledger.entries import FreeTransfer
 from scorer.ledger.terms import read_setup
 from scorer.problems import Refusal
-from scorer.vision.taught.names import key_of, tidy_name
+from scorer.vision.taught.deck_file import key_of, tidy_name
 
 ACCENTS = "a" + "\u0301\u0323" * 5000
 

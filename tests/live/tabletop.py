@@ -99,7 +99,7 @@ class Tabletop(Reader):
 
     @property
     def pile(self):
-        return self.feed.reading("feed")[0]
+        return self.feed.detection("feed")[0]
 
 
 def codes(reading):

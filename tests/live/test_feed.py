@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from scorer.vision.feed import Camera
-from scorer.vision.feed.changes import changes
+from scorer.vision.feed.steadying import changes
 from scorer.vision.fitting import is_confirmed
 from tests.live.tabletop import LONG, OTHER, SHORT, STEP, Card, Tabletop, any_locked, codes, doubts, row
 
@@ -108,7 +108,7 @@ def test_the_picture_of_a_panned_pile_shows_each_card_at_its_corners():
     table = Tabletop(row(LONG))
     first_card = table.picture()[150:204, 108:140]
     table.pan(END_OF_LONG)
-    pile, picture = table.feed.reading("feed")
+    pile, picture = table.feed.detection("feed")
     assert picture.shape[:2] == (pile.height, pile.width)
     left, top = np.round(min(card.corners[0] for card in pile.cards)).astype(int)
     shown = picture[top + 10 : top + 64, left + 8 : left + 40]

@@ -5,10 +5,10 @@ import json
 
 import cv2
 import pytest
+from scorer.vision.taught.shelf import Shelf
 
 from scorer.hosts.cli import main
 from scorer.vision.photo import jpeg_of
-from scorer.vision.taught.shelf import Shelf
 from tests.teach.decks import scanned
 from tools.laid_deck import art_deck, photograph
 

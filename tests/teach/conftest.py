@@ -1,7 +1,7 @@
 import pytest
-
-from scorer.vision.taught.faces import DeckFile
 from scorer.vision.taught.shelf import Shelf
+
+from scorer.vision.taught.deck_file import DeckFile
 from tests.teach.decks import SAMPLE
 from tools.laid_deck import art_deck, our_deck
 

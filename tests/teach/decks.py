@@ -7,7 +7,7 @@ import numpy as np
 
 from scorer.vision.installed import shipped_reader
 from scorer.vision.photo import Photo, jpeg_of
-from scorer.vision.taught.faces import FACE_SIZE, DeckFile, Face
+from scorer.vision.taught.deck_file import FACE_SIZE, DeckFile, Face
 from scorer.vision.taught.layout import read_rows
 from scorer.vision.taught.lesson import Lesson
 

@@ -10,8 +10,7 @@ from playwright.sync_api import expect
 from scorer.problems import Problem
 from scorer.translation import translator
 from scorer.vision.photo import jpeg_of
-from scorer.vision.taught.faces import DeckFile
-from scorer.vision.taught.names import key_of
+from scorer.vision.taught.deck_file import DeckFile, key_of
 from tests.app.rounds import SEVEN_IN_YUL, Screen, ScriptedReader, words
 from tests.teach.decks import SAMPLE, misnamed
 from tools.laid_deck import in_rows, photograph

@@ -17,8 +17,7 @@ from scorer import limits
 from scorer.cards import DECK
 from scorer.problems import Refusal
 from scorer.translation import translator
-from scorer.vision.taught.faces import DeckFile
-from scorer.vision.taught.names import file_name_of, key_of, tidy_name
+from scorer.vision.taught.deck_file import DeckFile, file_name_of, key_of, tidy_name
 from tests.teach.decks import SAMPLE, codes_of, misnamed
 
 JSON = st.recursive(

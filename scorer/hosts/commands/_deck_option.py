@@ -1,4 +1,4 @@
-"""`--deck`, for the commands that read photos."""
+"""The commands that read photos share `--deck`, and the store that it names a deck of."""
 
 import argparse
 from typing import TYPE_CHECKING
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from scorer.hosts.commands import add_data_option
 
 if TYPE_CHECKING:
+    from scorer.app.decks import DeckStore
     from scorer.vision.reader import Deck
 
 
@@ -16,8 +17,15 @@ def add_deck_option(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_deck(args: argparse.Namespace) -> "Deck | None":
-    if args.deck is None:
-        return None
-    from scorer.vision.taught.shelf import Shelf
+    return None if args.deck is None else deck_store(args).open(args.deck)
 
-    return Shelf(args.data).open(args.deck)
+
+def deck_store(args: argparse.Namespace) -> "DeckStore":
+    """Unlike a host's services, this makes no data folder where there is none."""
+    from scorer.app.decks import DeckStore
+    from scorer.app.kept_photos import KeptPhotos
+    from scorer.app.photos import PhotoReader
+    from scorer.ledger import Ledger
+    from scorer.vision.installed import installed_vision
+
+    return DeckStore(args.data, PhotoReader(installed_vision), Ledger(args.data), KeptPhotos(args.data))

@@ -7,16 +7,17 @@ import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from scorer.app.clients import HOST
 from scorer.hosts.commands import add_data_option, data_folder, print_json, say
+from scorer.hosts.commands._deck_option import deck_store
 from scorer.inputs.typed_text import printable
 from scorer.problems import N_, Problem, Refusal
 
 if TYPE_CHECKING:
-    from scorer.vision.taught.faces import DeckFile
+    from scorer.vision.taught.deck_file import DeckFile
     from scorer.vision.taught.faults import BadLayout
     from scorer.vision.taught.layout import Row
-    from scorer.vision.taught.lesson import Lesson
-    from scorer.vision.taught.swaps import Swap
+    from scorer.vision.taught.lesson import Lesson, Swap
 
 _EXAMPLES = """\
 Lay out the whole deck, nothing touching, 8 cards to a row: months 1 and 2, then 3 and 4,
@@ -32,6 +33,7 @@ examples:
 _READING = N_("Reading the cards…")
 _FOUND = N_("{photo}: cards read: {count}")
 _LEARNT = N_("Learnt the deck “{name}”. Cards: {count}.")
+_REPLACED = N_("It replaces the earlier deck “{name}”. To bring that back, use: scorer decks restore")
 _JOKERS = N_("Its jokers count as {values} pi, from the left. If not, teach it again with --jokers.")
 _UNVALUED = N_("A joker marked ? will be read as unsure.")
 _ASK_SWAP = N_("Go by the pictures instead of the places? [y/n]")
@@ -42,7 +44,9 @@ _MARKED = N_("Nothing was changed. The places are marked in {file}")
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
     about = "learn a deck from photos of all its cards laid out"
     parser = subparsers.add_parser("teach", help=about, description=about, epilog=_EXAMPLES)
-    parser.add_argument("name", metavar="NAME", help="a deck that has this name already is replaced")
+    parser.add_argument(
+        "name", metavar="NAME", help="a deck that has this name already is replaced, and can be restored"
+    )
     parser.add_argument("photos", nargs="+", metavar="PHOTO", help="several may share the rows")
     parser.add_argument(
         "--jokers", type=_joker_codes, metavar="2,2,3", help="what each joker counts as, from the left"
@@ -58,22 +62,25 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from scorer.vision.photo import jpeg_of
+    from scorer.vision.taught.deck_file import tidy_name
     from scorer.vision.taught.faults import BadLayout
     from scorer.vision.taught.lesson import Lesson, check_photo_count
-    from scorer.vision.taught.names import tidy_name
-    from scorer.vision.taught.shelf import Shelf
 
     name, folder = tidy_name(args.name), data_folder(args.data)
-    shelf = Shelf(folder)
-    shelf.check_room(name)
+    decks = deck_store(args)
+    decks.check_room(name, HOST)
     check_photo_count(len(args.photos))
     try:
         lesson = Lesson().with_photos(_read(args))
-        deck = lesson.deck(name, _confirmed_swaps(lesson, args), args.jokers)
+        deck = lesson.deck(name, jpeg_of, _confirmed_swaps(lesson, args), args.jokers)
     except BadLayout as refusal:
         raise Refusal(*refusal.problems, *_save_marked(refusal, folder)) from None
-    shelf.save(deck)
+    earlier = decks.named(name)
+    decks.save(deck, HOST, replacing=earlier.key if earlier else None)
     _report(deck, args)
+    if earlier:
+        print(printable(args.translate(_REPLACED).format(name=earlier.name)), file=sys.stderr)
     return 0
 
 
@@ -143,7 +150,7 @@ def _save_marked(refusal: "BadLayout", folder: Path) -> list[Problem]:
 
 
 def _report(deck: "DeckFile", args: argparse.Namespace) -> None:
-    from scorer.vision.taught.faces import joker_values
+    from scorer.vision.taught.deck_file import joker_values
 
     jokers = [face.card for face in deck.jokers]
     if args.json:

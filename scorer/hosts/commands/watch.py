@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
 
     from scorer.rules import parse_rules
     from scorer.vision.feed import Camera, Feed
-    from scorer.vision.feed.changes import changes
+    from scorer.vision.feed.steadying import changes
     from scorer.vision.feed.video import open_video
     from scorer.vision.installed import shipped_reader
 

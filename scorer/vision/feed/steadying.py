@@ -1,7 +1,7 @@
-"""Gathers frames into one reading, and decides when that reading can be trusted."""
+"""A feed gathers frames into one detection, and decides when that can be trusted."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -13,19 +13,43 @@ from scorer.vision import doubts
 from scorer.vision.boxes import straighten
 from scorer.vision.detections import Corners, Detection, FoundCard
 from scorer.vision.feed import advice
-from scorer.vision.feed.collage import collage
-from scorer.vision.feed.labels import Labels
-from scorer.vision.feed.matching import Pairs, contradicted, motion_by_names, pair_up
 from scorer.vision.feed.motion import NO_MOTION, Landmarks, Motion
-from scorer.vision.feed.spells import Spell
-from scorer.vision.feed.survey import Survey
-from scorer.vision.feed.tracks import Look, looks_in
+from scorer.vision.feed.survey import Survey, collage
+from scorer.vision.feed.tracks import (
+    Glimpse,
+    NamedTracks,
+    Pairs,
+    contradicted,
+    glimpses_in,
+    motion_by_names,
+    pair_up,
+)
 from scorer.vision.reader import Deck, Reader
 
 # Seconds for which the camera must rest. A doubt gets time to clear, and a pan to go on.
 _REST, _REST_IN_DOUBT, _REST_AFTER_PAN, _REST_AT_OPEN_END, _REST_AT_MOST = 1.0, 1.5, 1.5, 3.0, 4.0
 _UNCHANGED, _LOST_AT_MOST = 0.55, 1.2  # seconds
 _SHAKE = 0.08  # of the frame's long side: a hand that strays no farther is at rest
+
+
+class FrameTimer:
+    """Times an unbroken run of frames, both in seconds and in frames, since a server may be fast or slow."""
+
+    def __init__(self) -> None:
+        self._frames = 0
+        self._began = self.seconds = 0.0
+
+    def extend(self, at: float) -> None:
+        if not self._frames:
+            self._began = at
+        self._frames += 1
+        self.seconds = at - self._began
+
+    def end(self) -> None:
+        self._frames, self.seconds = 0, 0.0
+
+    def lasted(self, seconds: float, frames: int) -> bool:
+        return self._frames >= frames and self.seconds >= seconds - 1e-6
 
 
 class Camera(Enum):
@@ -35,8 +59,8 @@ class Camera(Enum):
 
 
 @dataclass(frozen=True)
-class Mark:
-    """A box to draw on the frame. `card` is None while it is being read."""
+class FollowedBox:
+    """The page draws this box on the frame. `card` is None while it is being read."""
 
     number: int
     corners: Corners
@@ -45,21 +69,21 @@ class Mark:
 
 @dataclass(frozen=True)
 class Glance:
-    """How things stand after a frame. `cards` is the whole pile so far, in view or not.
+    """A glance tells how things stand after a frame. `cards` is the whole pile so far, in view or not.
 
     It is `settled` when more frames from here would not help, and `locked` unless the pile seems to go on.
     """
 
     advice: Problem
     cards: tuple[FoundCard, ...] = ()
-    marks: tuple[Mark, ...] = ()
+    boxes: tuple[FollowedBox, ...] = ()
     progress: float = 0
     settled: bool = False
     locked: bool = False
 
 
 class Feed:
-    """One camera's frames, in order. `others` are the cards of piles that have been read already."""
+    """A feed takes one camera's frames in order. `others` are the cards of piles that have been read already."""
 
     def __init__(
         self, reader: Reader, camera: Camera, deck: Deck | None = None, others: Collection[str] = ()
@@ -69,14 +93,19 @@ class Feed:
         self._frame = np.zeros((1, 1, 3), np.uint8)
         self._landmarks: Landmarks | None = None
         self._resting_at = np.zeros(2)
-        self._rest, self._unchanged, self._unsettled, self._lost = Spell(), Spell(), Spell(), Spell()
+        self._rest, self._unchanged, self._unsettled, self._lost = (
+            FrameTimer(),
+            FrameTimer(),
+            FrameTimer(),
+            FrameTimer(),
+        )
         self._unplaced = 0  # frames in a row that could not be related to those before
         self._leaving_other_pile = False
         self._begin()
 
     def _begin(self, dropped: Collection[str] = ()) -> None:
         self._survey = Survey(cards_leave=self._camera is not Camera.HANDHELD)
-        self._labels = Labels({}, {})
+        self._named = NamedTracks({}, {})
         self._dropped = Counter(dropped)
         self._steady = False
         self._pile: set[int] = set()
@@ -87,24 +116,24 @@ class Feed:
     def see(self, pixels: np.ndarray, at: float) -> Glance:
         """Take in an RGB frame from `at` seconds on any clock."""
         size = np.array(pixels.shape[1::-1])
-        looks = looks_in(self._reader.sight(pixels, self._deck), size)
+        glimpses = glimpses_in(self._reader.sight(pixels, self._deck), size)
         landmarks = None if self._camera is Camera.FIXED else Landmarks(pixels)
-        motion, pairs = self._follow(landmarks, looks, size)
+        motion, pairs = self._follow(landmarks, glimpses, size)
         if motion is None:
-            if self._survey.cards and not self._gives_up(looks, at):
+            if self._survey.cards and not self._gives_up(glimpses, at):
                 words = advice.LOST if self._unplaced > 1 else advice.READING
-                return Glance(words, tuple(self._labels.cards.values()))
+                return Glance(words, tuple(self._named.cards.values()))
             self._begin(self._worth_a_warning())
         self._lost.end()
         self._unplaced = 0
         self._frame, self._landmarks = pixels, landmarks
         self._note_rest(motion, size, at)
-        if self._shows_other_pile(looks):
+        if self._shows_other_pile(glimpses):
             self._begin()
-            return Glance(advice.OTHER_PILE if looks else advice.SEARCHING)
-        self._survey.update(motion or NO_MOTION, pairs, looks, pixels)
+            return Glance(advice.OTHER_PILE if glimpses else advice.SEARCHING)
+        self._survey.update(motion or NO_MOTION, pairs, glimpses, pixels)
         self._leave_settled_pile()
-        self._labels = self._labels.following(self._survey.cards)
+        self._named = self._named.following(self._survey.cards)
         # A box that comes and goes is shown as a doubt either way, so nobody in a hurry waits for it.
         pile = {t.number for t in self._survey.cards if t.solid or self._camera is not Camera.HANDHELD}
         if pile != self._pile:
@@ -113,14 +142,14 @@ class Feed:
         self._unchanged.extend(at)
         return self._judge(at)
 
-    def reading(self, name: str) -> tuple[Detection, np.ndarray]:
-        """The pile so far with all its doubts, and the picture that its corners refer to."""
+    def detection(self, name: str) -> tuple[Detection, np.ndarray]:
+        """Gives the pile so far with all its doubts, and the picture that its corners refer to."""
         picture, view = collage(self._frame, [*self._survey.suspects, *self._survey.cards])
         height, width = picture.shape[:2]
         boxes = [view.move(track.corners) for track in self._survey.cards]
         cards = tuple(
             replace(card, corners=_corners(box))
-            for card, box in zip(self._labels.cards.values(), boxes, strict=True)
+            for card, box in zip(self._named.cards.values(), boxes, strict=True)
         )
         crops = np.array([straighten(picture, box) for box in boxes])
         of_picture = doubts.photo_doubts(cards, crops, (width, height), taught=self._deck is not None)
@@ -131,32 +160,32 @@ class Feed:
     # Where the camera is
 
     def _follow(
-        self, landmarks: Landmarks | None, looks: Sequence[Look], size: np.ndarray
+        self, landmarks: Landmarks | None, glimpses: Sequence[Glimpse], size: np.ndarray
     ) -> tuple[Motion | None, Pairs]:
         tracks = self._survey.tracks
         if landmarks is None:
             if (size != self._survey.size).any():
                 self._begin()
-            return NO_MOTION, pair_up(self._survey.tracks, looks, NO_MOTION)
+            return NO_MOTION, pair_up(self._survey.tracks, glimpses, NO_MOTION)
         motion = self._landmarks.motion_to(landmarks) if self._landmarks else None
-        pairs = pair_up(tracks, looks, motion) if motion else []
+        pairs = pair_up(tracks, glimpses, motion) if motion else []
         if motion is None or contradicted(pairs):
-            motion = motion_by_names(tracks, looks)
-            pairs = pair_up(tracks, looks, motion) if motion else []
+            motion = motion_by_names(tracks, glimpses)
+            pairs = pair_up(tracks, glimpses, motion) if motion else []
         return (None, []) if contradicted(pairs) else (motion, pairs)
 
-    def _gives_up(self, looks: Sequence[Look], at: float) -> bool:
+    def _gives_up(self, glimpses: Sequence[Glimpse], at: float) -> bool:
         self._unplaced += 1
         if self._unplaced > 1:  # one frame may be no more than a jerk of the hand
             self._rest.end()
             self._steady = False
-        if looks or self._camera is not Camera.HANDHELD:
+        if glimpses or self._camera is not Camera.HANDHELD:
             self._lost.extend(at)
         return self._lost.lasted(_LOST_AT_MOST, frames=4)
 
     def _worth_a_warning(self) -> list[str]:
-        """Cards that may be of the same pile as those to come. A settled pile was left on purpose."""
-        lost = Counter(track.name for track in self._survey.cards if track.clear_looks)
+        """Lists the dropped cards that may be of the pile to come. A settled pile was left on purpose."""
+        lost = Counter(track.name for track in self._survey.cards if track.clear_glimpses)
         return [] if self._last_settled else list((self._dropped | lost).elements())
 
     def _note_rest(self, motion: Motion | None, size: np.ndarray, at: float) -> None:
@@ -169,9 +198,13 @@ class Feed:
 
     # Moving on to the next player
 
-    def _shows_other_pile(self, looks: Sequence[Look]) -> bool:
+    def _shows_other_pile(self, glimpses: Sequence[Glimpse]) -> bool:
         """True from the sight of another's cards until the camera has come to rest away from them."""
-        theirs = [look.name in self._others for look in looks if look.clear and COPIES[look.name] == 1]
+        theirs = [
+            glimpse.name in self._others
+            for glimpse in glimpses
+            if glimpse.clear and COPIES[glimpse.name] == 1
+        ]
         if theirs.count(True) > max(1, theirs.count(False)):
             self._leaving_other_pile = True
         elif self._rest.lasted(0.3, frames=3):
@@ -186,10 +219,10 @@ class Feed:
             if self._last_settled & {t.number for t in group} and not any(map(self._survey.in_view, group)):
                 self._survey.tracks = [track for track in self._survey.tracks if track not in group]
 
-    # Whether to trust the reading
+    # Whether to trust the pile
 
     def _judge(self, at: float) -> Glance:
-        survey, cards = self._survey, tuple(self._labels.cards.values())
+        survey, cards = self._survey, tuple(self._named.cards.values())
         suspects, cut_off, unexplored = survey.suspects, survey.cut_off(), survey.unexplored()
         in_doubt = bool(suspects or survey.beside_glare() or self._missing()) or not all(
             c.sure for c in cards
@@ -212,7 +245,7 @@ class Feed:
         )
         locked = settled and bool(cards) and not halfway
         if settled and not open_ended:
-            self._last_settled = set(self._labels.cards)
+            self._last_settled = set(self._named.cards)
 
         if not cards:
             words = advice.READING if survey.tracks else advice.SEARCHING
@@ -225,23 +258,23 @@ class Feed:
             words = advice.BEGUN_AGAIN
         else:
             words = advice.UNSURE if in_doubt and self._rest.lasted(_REST / 2, frames=3) else advice.READING
-        marks = tuple(
-            Mark(track.number, _corners(track.corners), self._labels.cards.get(track.number))
+        boxes = tuple(
+            FollowedBox(track.number, _corners(track.corners), self._named.cards.get(track.number))
             for track in survey.tracks
             if survey.in_view(track) and (track.counted or track in suspects)
         )
         progress = 1 if locked else 0 if halfway or not cards else min(self._rest.seconds / rest, 0.9)
-        return Glance(words, cards, marks, progress, settled, locked)
+        return Glance(words, cards, boxes, progress, settled, locked)
 
     def _missing(self) -> bool:
         """Whether cards from before the camera lost its place have not been seen again."""
-        return bool(self._dropped - Counter(card.card for card in self._labels.cards.values()))
+        return bool(self._dropped - Counter(card.card for card in self._named.cards.values()))
 
     def _doubts(self, view: Motion) -> Iterator[Problem]:
         survey = self._survey
         if not survey.cards:
             return
-        for code, track in self._labels.clashes.items():
+        for code, track in self._named.clashes.items():
             yield doubts.seen_twice(code, view.move(track.corners))
         cut_off = survey.cut_off()
         yield from (doubts.unread(view.move(t.corners)) for t in survey.suspects if t not in cut_off)
@@ -265,3 +298,26 @@ class Feed:
 
 def _corners(box: np.ndarray) -> Corners:
     return tuple((x, y) for x, y in box.tolist())
+
+
+def changes(
+    feed: Feed, frames: Iterable[tuple[np.ndarray, float]], name: str
+) -> Iterator[tuple[float, Detection]]:
+    """Yields the time and the pile whenever that settles on other cards than before, or on more unread.
+
+    Where the frames end on something new, that is told too, with its doubts.
+    """
+    told: Counter[str] = Counter()
+    glance, at, told_unread, silent = None, 0.0, 0, True
+    for pixels, at in frames:
+        glance = feed.see(pixels, at)
+        unread = sum(box.card is None for box in glance.boxes)
+        if glance.settled and (_codes(glance) != told or unread > told_unread):
+            told, told_unread, silent = _codes(glance), unread, False
+            yield at, feed.detection(name)[0]
+    if glance and (silent or (glance.cards and _codes(glance) != told)):
+        yield at, feed.detection(name)[0]
+
+
+def _codes(glance: Glance) -> Counter[str]:
+    return Counter(card.card for card in glance.cards)

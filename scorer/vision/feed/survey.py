@@ -1,21 +1,31 @@
-"""A map of the table as far as the camera has seen it: the cards, and the ground that was covered."""
+"""A survey maps the table as far as the camera has seen it: the cards, and the ground that was covered."""
 
 from collections.abc import Sequence
 from itertools import count
 
+import cv2
 import numpy as np
 
 from scorer.cards import COPIES
-from scorer.vision.boxes import areas, shared_areas, sides
-from scorer.vision.feed.coverage import Coverage, inside
-from scorer.vision.feed.matching import Pairs
-from scorer.vision.feed.motion import Motion
-from scorer.vision.feed.tracks import Look, Track, wholly_inside
+from scorer.vision.boxes import areas, enlarged, shared_areas, sides
+from scorer.vision.feed.motion import Motion, outline_of
+from scorer.vision.feed.tracks import PATCH_MARGIN, PATCH_SIZE, Glimpse, Pairs, Track, wholly_inside
 
 _MOST_TRACKS = 150
 _MISSES_TO_DROP, _MISSES_TO_LEAVE = 4, 6
 _POOR_FRAMES_EXCUSED = 4
 _GAP = 2.4  # card lengths between the middles of two cards, from which they may be of two piles
+
+_MOST_VIEWS = 200
+_SAME_VIEW = 0.015  # of the frame's long side
+_CELLS = 48  # along each side of a frame
+_WASHED_OUT, _ABOVE_TABLE = 215, 40  # of 255, in the darkest colour
+_ENOUGH = 3  # frames, since any one may have missed a card
+# Card lengths of bare table that show where a pile ends. A pan may have stopped between two of its groups.
+_BORDER, _BORDER_AHEAD = 0.45, 1.0
+_PAN = 1.5  # card lengths
+
+_LONGEST_SIDE = 2000
 
 
 class Survey:
@@ -38,7 +48,7 @@ class Survey:
         """Places that may hold a card which is not counted."""
         suspects = [track for track in self.tracks if track.suspected and not track.counted]
         covered = _covered(suspects, self.cards)
-        return [t for t, share in zip(suspects, covered, strict=True) if share < 0.6 or t.clear_looks]
+        return [t for t, share in zip(suspects, covered, strict=True) if share < 0.6 or t.clear_glimpses]
 
     def in_view(self, track: Track) -> bool:
         centre = track.corners.mean(axis=0)
@@ -47,18 +57,20 @@ class Survey:
     def at_edge(self, track: Track) -> bool:
         return self.in_view(track) and not wholly_inside(track.corners, self.size, margin=0.3)
 
-    def update(self, motion: Motion, pairs: Pairs, looks: Sequence[Look], pixels: np.ndarray) -> None:
+    def update(self, motion: Motion, pairs: Pairs, glimpses: Sequence[Glimpse], pixels: np.ndarray) -> None:
         self.size = np.array(pixels.shape[1::-1])
         self._coverage.move(motion, self.size)
         for track in self.tracks:
             track.age(motion)
-        for track, look in pairs:
-            track.see(look, pixels)
+        for track, glimpse in pairs:
+            track.see(glimpse, pixels)
         self._note_misses()
-        paired = {id(look) for _, look in pairs}
+        paired = {id(glimpse) for _, glimpse in pairs}
         self.tracks = [track for track in self.tracks if not self._gone(track)]
-        fresh = [look for look in looks if id(look) not in paired][: _MOST_TRACKS - len(self.tracks)]
-        self.tracks += [Track(next(self._numbers), look, pixels) for look in fresh]
+        fresh = [glimpse for glimpse in glimpses if id(glimpse) not in paired][
+            : _MOST_TRACKS - len(self.tracks)
+        ]
+        self.tracks += [Track(next(self._numbers), glimpse, pixels) for glimpse in fresh]
         self._drop_pieces()
         if not self.poor_frames:
             self._coverage.add(pixels)
@@ -96,7 +108,7 @@ class Survey:
         if any(other.name == track.name and other.well_read for other in present):
             # It was moved, or was followed twice. A plain pi elsewhere may be its twin.
             twins = [other for other in present if other.name == track.name]
-            if (COPIES[track.name] == 1 and track.clear_looks) or _covered([track], twins)[0] > 0.5:
+            if (COPIES[track.name] == 1 and track.clear_glimpses) or _covered([track], twins)[0] > 0.5:
                 return True
         return track.missed >= _MISSES_TO_DROP and not (track.counted or track.suspected)
 
@@ -155,3 +167,107 @@ def _covered(tracks: Sequence[Track], others: Sequence[Track]) -> np.ndarray:
     """The share of each track's box that lies under the others' boxes."""
     boxes = boxes_of(tracks)
     return shared_areas(boxes, boxes_of(others)).sum(axis=1) / np.maximum(areas(boxes), 1)
+
+
+class Coverage:
+    """Holds the outlines of earlier frames in the pixels of the latest, to tell what ground was seen."""
+
+    def __init__(self) -> None:
+        self._views = np.zeros((0, 4, 2))
+        self._visits = np.zeros(0, int)
+        self._clear = np.zeros((0, _CELLS, _CELLS), np.uint8)  # the visits on which a cell had no glare
+        self._centre = np.zeros(2)
+
+    def move(self, motion: Motion, size: np.ndarray) -> None:
+        self._views, self._centre = motion.move(self._views), size / 2
+
+    def add(self, pixels: np.ndarray) -> None:
+        size = np.array(pixels.shape[1::-1])
+        frame, clear = outline_of(size), ~_glare(pixels)
+        same = np.abs(self._views - frame).max(axis=(1, 2), initial=0) < _SAME_VIEW * size.max()
+        if same.any():
+            view = same.argmax()
+            self._visits[view] += 1
+            self._clear[view] = np.minimum(self._clear[view] + clear, _ENOUGH)
+            return
+        kept = np.ones(len(self._views) + 1, bool)
+        if len(kept) > _MOST_VIEWS:
+            kept[_MOST_VIEWS // 2] = False  # the first stay, since a pan does not come back to its start
+        self._views = np.concatenate([self._views, frame[None]])[kept]
+        self._visits = np.append(self._visits, 1)[kept]
+        self._clear = np.concatenate([self._clear, clear[None]])[kept]
+
+    def heading(self, card_length: float) -> np.ndarray | None:
+        """The way that the camera has panned, as a unit vector, if it has."""
+        ways = np.vstack([self._centre - self._views.mean(axis=1), [0, 0]])
+        lengths = np.linalg.norm(ways, axis=1)
+        return ways[lengths.argmax()] / lengths.max() if lengths.max() > _PAN * card_length else None
+
+    def beside(self, boxes: np.ndarray, card_length: float, ahead: bool = True) -> np.ndarray:
+        """Four points for each box, where a neighbour would show. With `ahead`, farther in a pan's way."""
+        across, down = boxes[:, 1] - boxes[:, 0], boxes[:, 2] - boxes[:, 1]
+        halves = np.stack([across, down, -across, -down], axis=1) / 2
+        outward = halves / np.maximum(np.linalg.norm(halves, axis=2, keepdims=True), 1e-6)
+        heading = self.heading(card_length) if ahead else None
+        in_the_way = outward @ (np.zeros(2) if heading is None else heading) > 0.7
+        borders = np.where(in_the_way, _BORDER_AHEAD, _BORDER)[..., None] * card_length
+        return boxes.mean(axis=1)[:, None] + halves + outward * borders
+
+    def unseen(self, points: np.ndarray) -> np.ndarray:
+        return inside(points, self._views) @ self._visits < _ENOUGH
+
+    def glared(self, points: np.ndarray) -> np.ndarray:
+        """The points that frames have covered, but only under glare."""
+        origins = self._views[:, 0]
+        axes = np.stack([self._views[:, 1] - origins, self._views[:, 3] - origins], axis=-1)
+        places = (np.linalg.pinv(axes) @ (points[..., None, :] - origins)[..., None])[..., 0]
+        x, y = np.moveaxis(np.clip(places * _CELLS, 0, _CELLS - 1).astype(int), -1, 0)
+        clear = self._clear[np.arange(len(origins)), y, x] * inside(points, self._views)
+        return (clear.sum(axis=-1) < _ENOUGH) & ~self.unseen(points)
+
+
+def inside(points: np.ndarray, outlines: np.ndarray) -> np.ndarray:
+    """For each point, whether it lies in each of the outlines, whose corners run clockwise."""
+    edges = np.roll(outlines, -1, axis=1) - outlines
+    offsets = points[..., None, None, :] - outlines
+    return (edges[..., 0] * offsets[..., 1] >= edges[..., 1] * offsets[..., 0]).all(axis=-1)
+
+
+def _glare(pixels: np.ndarray) -> np.ndarray:
+    darkest = cv2.resize(pixels, (4 * _CELLS, 4 * _CELLS)).min(axis=2)
+    cells = darkest.reshape(_CELLS, 4, _CELLS, 4).mean(axis=(1, 3))
+    return cells > max(_WASHED_OUT, np.median(cells) + _ABOVE_TABLE)
+
+
+def collage(frame: np.ndarray, tracks: Sequence[Track]) -> tuple[np.ndarray, Motion]:
+    """Pastes into the latest frame the best view of each card that it hides. The motion leads there."""
+    size = np.array(frame.shape[1::-1])
+    lacking = [
+        t for t in tracks if t.unseen or t.obscured or (t.whole and not wholly_inside(t.corners, size))
+    ]
+    view, picture = Motion(np.eye(2, 3)), frame
+    if any(track.corners.min() < 0 or (track.corners > size).any() for track in lacking):
+        points, border = np.concatenate([track.corners for track in tracks]), card_length(tracks) / 2
+        low, extent = points.min(axis=0) - border, np.ptp(points, axis=0) + 2 * border
+        scale = min(1, _LONGEST_SIDE / extent.max())
+        view = Motion(np.column_stack([np.eye(2), -low]) * scale)
+        width, height = np.ceil(extent * scale).astype(int).tolist()
+        table = np.median(frame[::16, ::16], axis=(0, 1)).tolist()
+        picture = cv2.warpAffine(frame, view.rigid, (width, height), borderValue=table)
+    elif lacking:
+        picture = frame.copy()
+    for track in lacking:
+        _paste(picture, track.patch, view.move(track.corners))
+    return picture, view
+
+
+def _paste(picture: np.ndarray, patch: np.ndarray, box: np.ndarray) -> None:
+    grown = enlarged(box, PATCH_MARGIN)
+    low = np.maximum(grown.min(axis=0), 0).astype(int)
+    high = np.maximum(np.ceil(grown.max(axis=0)), 0).astype(int)
+    region = picture[low[1] : high[1], low[0] : high[0]]
+    if region.size:
+        source = outline_of(np.array(PATCH_SIZE)).astype(np.float32)
+        warp = cv2.getPerspectiveTransform(source, (grown - low).astype(np.float32))
+        size = region.shape[1::-1]
+        region[:] = cv2.warpPerspective(patch, warp, size, region.copy(), borderMode=cv2.BORDER_TRANSPARENT)

@@ -1,18 +1,20 @@
-"""Names crops as the cards of one taught deck: by its faces, and by the namer where it knows the art."""
+"""A taught deck names crops by its own faces, and by the namer where that knows the art."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
 
 from scorer.cards import CODES, DECK, JOKERS
+from scorer.problems import Refusal
 from scorer.vision.boxes import CROP_HEIGHT, CROP_WIDTH
 from scorer.vision.finder import Boxes
 from scorer.vision.fitting import SURE
+from scorer.vision.judging import neighbours
 from scorer.vision.namer import Namer, Naming
-from scorer.vision.taught.faces import FACE_SIZE, UNVALUED_JOKER, DeckFile
+from scorer.vision.seams import Vision
+from scorer.vision.taught.deck_file import FACE_SIZE, UNVALUED_JOKER, DeckFile, bad_face
 from scorer.vision.taught.matching import UNRELATED, Matcher
-from scorer.vision.taught.pieces import Cut, joined
 
 _STEEPNESS = 9.0  # log odds for each unit of misfit
 _WORST_FIT = 2.1
@@ -20,25 +22,46 @@ _WORST_FIT = 2.1
 _CROWD, _LEAST_LEAD = 6, 0.6
 _STRANGER = 0.8  # the most confidence in a card that no face explains
 _CAUTION = 8
+_LEAST_SIDE, _MOST_SIDE = 32, 1024  # of a stored face
 _IS_JOKER = np.isin(CODES, JOKERS)
+
+Cut = Callable[[np.ndarray], np.ndarray]
+
+_GOOD_FIT = 1.2
+# Two cards side by side have a rim between them, so that one face fits both worse than it fits its own.
+_MOST_LOSS = 0.35
 
 
 class TaughtDeck:
-    def __init__(self, file: DeckFile, namer: Namer) -> None:
-        pictures = file.pictures()
+    def __init__(self, file: DeckFile, vision: Vision) -> None:
+        pictures = face_pictures(file, vision)
         self._matcher = Matcher(pictures)
         self._cards = [face.card for face in file.faces]
-        self._trust = _trust_in(namer, pictures[: len(DECK)])
+        self._trust = _trust_in(vision.reader.namer, pictures[: len(DECK)])
 
     def whole_cards(self, boxes: Boxes, cut: Cut) -> Boxes:
-        return joined(boxes, cut, self._matcher)
+        return _joined(boxes, cut, self._matcher)
 
     def chances(self, crops: np.ndarray, naming: Naming) -> np.ndarray:
-        return weighed(self._matcher.misfits(crops), self._cards, naming.chances, self._trust)
+        return _weighed(self._matcher.misfits(crops), self._cards, naming.chances, self._trust)
 
 
-def weighed(misfits: np.ndarray, cards: Sequence[str], named: np.ndarray, trust: float) -> np.ndarray:
-    """Chances from the `misfits` of the faces of `cards`, and from the namer's own, which are `named`."""
+def face_pictures(file: DeckFile, vision: Vision) -> list[np.ndarray]:
+    """Decodes the faces to RGB pixels of FACE_SIZE, or refuses the first that is damaged."""
+    pictures = []
+    for number, face in enumerate(file.faces, 1):
+        try:
+            photo = vision.open_photo(face.jpeg, face.card, _MOST_SIDE)
+        except Refusal:
+            raise bad_face(number) from None
+        if not _LEAST_SIDE <= photo.width < photo.height <= _MOST_SIDE:
+            raise bad_face(number)
+        pictures.append(cv2.resize(photo.pixels, FACE_SIZE, interpolation=cv2.INTER_AREA))
+    return pictures
+
+
+def _weighed(misfits: np.ndarray, cards: Sequence[str], named: np.ndarray, trust: float) -> np.ndarray:
+    """Weighs the `misfits` of the faces of `cards` against the namer's chances, which are `named`."""
     shows = np.array([np.isin(CODES, JOKERS if card == UNVALUED_JOKER else card) for card in cards])
     by_code = np.where(shows, misfits[..., None], UNRELATED).min(axis=1)
     best = by_code.min(axis=1, keepdims=True)
@@ -60,7 +83,7 @@ def weighed(misfits: np.ndarray, cards: Sequence[str], named: np.ndarray, trust:
 
 
 def _trust_in(namer: Namer, faces: Sequence[np.ndarray]) -> float:
-    """From 0 for art that the namer does not know, to 1 where it names even the halves of the cards."""
+    """Gives 0 for art that the namer does not know, and 1 where it names even halves of the cards."""
     half = FACE_SIZE[0] * 3 // 5
     parts = [face[:, :half] if number % 2 else face[:, -half:] for number, face in enumerate(faces)]
     crops = np.array(
@@ -68,3 +91,21 @@ def _trust_in(namer: Namer, faces: Sequence[np.ndarray]) -> float:
     )
     right = namer.name(crops).chances.argmax(axis=1) == [CODES.index(code) for code in DECK]
     return float(np.clip((right.mean() - 0.6) / 0.3, 0, 1))
+
+
+def _joined(boxes: Boxes, cut: Cut, matcher: Matcher) -> Boxes:
+    """Two neighbours become one box where one face explains both together."""
+    pairs, unions = neighbours(boxes)
+    if not len(pairs):
+        return boxes
+    together = matcher.misfits(cut(unions), thorough=False).min(axis=1)
+    corners, scores, used = boxes.corners.copy(), boxes.scores.copy(), set[int]()
+    kept = np.ones(len(boxes), bool)
+    for index in np.argsort(together)[: (together < _GOOD_FIT).sum()]:
+        first, second = pair = pairs[index].tolist()
+        if used.intersection(pair):
+            continue
+        if together[index] - matcher.misfits(cut(corners[pair])).min() < _MOST_LOSS:
+            corners[first], scores[first], kept[second] = unions[index], scores[pair].max(), False
+            used.update(pair)
+    return boxes if kept.all() else _joined(Boxes(corners, scores)[kept], cut, matcher)

@@ -10,7 +10,7 @@ from scorer.cards import DECK
 from scorer.problems import N_, Problem, Refusal
 from scorer.vision.boxes import areas, enlarged, shared_areas, sides
 from scorer.vision.photo import Photo
-from scorer.vision.taught.faces import MOST_JOKERS
+from scorer.vision.taught.deck_file import MOST_JOKERS
 from scorer.vision.taught.layout import ROW_LENGTH, ROWS, LaidCard, Row, agreement, is_cut_off, widths_right
 from scorer.vision.taught.matching import Matcher
 

@@ -11,7 +11,7 @@ from scorer.problems import N_, Problem, Refusal
 from scorer.vision.boxes import sides, straighten
 from scorer.vision.photo import Photo
 from scorer.vision.reader import Reader
-from scorer.vision.taught.faces import FACE_SIZE, MOST_JOKERS
+from scorer.vision.taught.deck_file import FACE_SIZE, MOST_JOKERS
 from scorer.vision.taught.outlines import card_outlines
 
 ROW_LENGTH = 8

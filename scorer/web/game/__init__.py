@@ -7,7 +7,6 @@ from flask import url_for
 from scorer.ledger import Game, Ledger
 from scorer.ledger.terms import read_setup
 from scorer.web.context import services
-from scorer.web.decks import shelf
 
 
 def ledger() -> Ledger:
@@ -21,7 +20,7 @@ def start_game(data: Any) -> Game:
 
 def taught_deck(name: str | None) -> str | None:
     """The deck's name as it was taught. An unknown one is refused."""
-    return shelf().name_of(name) if name else None
+    return services().decks.name_of(name) if name else None
 
 
 def game_url(game_id: str) -> str:

@@ -35,7 +35,7 @@ class Source:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def reading(self) -> tuple[Detection, np.ndarray]:
-        return self.pictures.reading("live") if isinstance(self.pictures, Feed) else self.pictures
+        return self.pictures.detection("live") if isinstance(self.pictures, Feed) else self.pictures
 
 
 _lock = threading.Lock()

@@ -49,7 +49,7 @@ def pile_view(
 def one_pile(sitting: Sitting, seat: int, glance: Glance, size: tuple[int, int]) -> dict[str, Any]:
     return {
         "size": size,
-        "marks": [_mark(mark.corners, mark.card) for mark in glance.marks],
+        "marks": [_mark(mark.corners, mark.card) for mark in glance.boxes],
         "piles": render_template("live/pile_panel.html", pile=pile_view(sitting, seat, glance.cards)),
         "advice": glance.advice.message(gettext),
         "progress": glance.progress,

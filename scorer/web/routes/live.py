@@ -12,7 +12,6 @@ from scorer.vision.areas import cut_out, split_table
 from scorer.vision.feed import Camera, Feed
 from scorer.vision.photo import open_photo
 from scorer.web.context import services
-from scorer.web.decks import deck_named
 from scorer.web.live import sources, views
 from scorer.web.live.fields import posted_areas, posted_time
 from scorer.web.live.sources import Source
@@ -52,7 +51,7 @@ def begin_with_table() -> Response:
 def open_feed(draft_id: str, seat: int | None = None) -> dict[str, Any]:
     """A feed that knows nothing yet, of one seat's pile or of the whole table."""
     sitting = viewing(draft_id, seat)
-    deck = deck_named(sitting.draft.deck)
+    deck = services().decks.open_if_present(sitting.draft.deck)
     if seat is None:
         feed = Feed(services().photos.vision.reader, Camera.FIXED, deck)
     else:

@@ -1,30 +1,27 @@
-"""A deck's faces, and the JSON file that they are stored and exported in.
+"""A deck file holds a deck's name and faces as JSON, both in the data folder and as an export.
 
-The file holds pictures and nothing that a model computed, so it outlives the models.
+It holds nothing that a model computed, so it outlives the models. Importing this loads no NumPy.
 """
 
 import base64
-import io
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-from PIL import Image
-
 from scorer.cards import COPIES, DECK, JOKERS, pi_value
 from scorer.inputs.json_text import decode_json
-from scorer.limits import DECK_BYTES
+from scorer.inputs.typed_text import tidy_line
+from scorer.limits import DECK_BYTES, NAME_LENGTH
 from scorer.problems import N_, Problem, Refusal
-from scorer.vision.taught.names import tidy_name
 
 FORMAT, VERSION = "gostop-scorer-deck", 1
 FACE_SIZE = (160, 248)
+_JPEG_START = b"\xff\xd8"
 UNVALUED_JOKER = "joker"  # nobody has said what it is worth
 MOST_JOKERS = sum(COPIES[joker] for joker in JOKERS)
-_LEAST_SIDE, _MOST_SIDE = 32, 1024
 
 _NOT_A_DECK = N_("This file is not a deck that was exported from the scorer.")
 _NEWER = N_("This deck was saved by a newer scorer. Update the scorer to use it.")
@@ -40,12 +37,6 @@ class Face:
     @property
     def is_joker(self) -> bool:
         return self.card not in DECK
-
-    def pixels(self) -> np.ndarray:
-        with Image.open(io.BytesIO(self.jpeg), formats=["JPEG"]) as picture:
-            if not _LEAST_SIDE <= picture.width < picture.height <= _MOST_SIDE:
-                raise ValueError("not the size of a face")
-            return np.asarray(picture.convert("RGB").resize(FACE_SIZE))
 
 
 @dataclass(frozen=True)
@@ -66,25 +57,16 @@ class DeckFile:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "DeckFile":
-        """Checks all but the pictures themselves, which `pictures` does."""
+        """Checks all but the pictures themselves, which `face_pictures` does."""
         document = _document(data)
         faces = [_face(number, entry) for number, entry in enumerate(document["faces"], 1)]
         _check_cards(faces)
         faces.sort(key=lambda face: len(DECK) if face.is_joker else DECK.index(face.card))
         return cls(tidy_name(document["name"]), tuple(faces))
 
-    def pictures(self) -> list[np.ndarray]:
-        pictures = []
-        for number, face in enumerate(self.faces, 1):
-            try:
-                pictures.append(face.pixels())
-            except Exception as error:  # the decoder raises many kinds of error for a broken file
-                raise _bad_deck(_BAD_FACE, number=number) from error
-        return pictures
-
 
 def joker_values(cards: Iterable[str]) -> str:
-    """As in "2, ?, 3"."""
+    """Lists the values as in "2, ?, 3"."""
     return ", ".join("?" if card == UNVALUED_JOKER else str(pi_value(card)) for card in cards)
 
 
@@ -108,9 +90,9 @@ def _face(number: int, entry: Any) -> Face:
     try:
         face = Face(entry["card"], base64.b64decode(entry["jpeg"], validate=True))
     except (KeyError, TypeError, ValueError):
-        raise _bad_deck(_BAD_FACE, number=number) from None
-    if face.card not in (*COPIES, UNVALUED_JOKER):
-        raise _bad_deck(_BAD_FACE, number=number)
+        raise bad_face(number) from None
+    if face.card not in (*COPIES, UNVALUED_JOKER) or not face.jpeg.startswith(_JPEG_START):
+        raise bad_face(number)
     return face
 
 
@@ -124,5 +106,22 @@ def _check_cards(faces: list[Face]) -> None:
         raise _bad_deck(_WRONG_CARDS, cards=", ".join(wrong))
 
 
+def bad_face(number: int) -> Refusal:
+    return _bad_deck(_BAD_FACE, number=number)
+
+
 def _bad_deck(template: str, **values: object) -> Refusal:
     return Refusal(Problem("bad-deck", template, values))
+
+
+def tidy_name(text: str) -> str:
+    name = tidy_line(text, NAME_LENGTH)
+    if not name:
+        template = N_("A deck's name needs 1 to {limit} characters, and no control characters.")
+        raise Refusal(Problem("bad-deck-name", template, {"limit": NAME_LENGTH}))
+    return name
+
+
+def file_name_of(name: str) -> str:
+    """Names a download of the deck. A deck's own name is never used as a path."""
+    return "-".join(["deck", *re.findall(r"\w+", name)]) + ".json"

@@ -1,0 +1,1 @@
+"""The pages of taught decks: teaching one, and looking after those that were taught."""
