@@ -7,6 +7,7 @@ from flask import Blueprint, current_app, request
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules import Round, score_round
 from scorer.web.bodies import json_body
+from scorer.web.context import services
 from scorer.web.language import gettext
 from scorer.web.openapi import FILE, describe, openapi_document
 from scorer.web.photos import read_upload, uploaded_photo
@@ -39,7 +40,8 @@ def detect() -> dict[str, Any]:
         raise Refusal(
             Problem("bad-field", N_("The field “table” must be true or false."), {}, {"field": "table"})
         )
-    _, detection = read_upload(uploaded_photo(), request.values.get("deck"), table)
+    deck = services().decks.entry(name).key if (name := request.values.get("deck")) else None
+    _, detection = read_upload(uploaded_photo(), deck, table)
     return detection.to_json(gettext, table)
 
 

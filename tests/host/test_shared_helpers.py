@@ -11,7 +11,7 @@ from scorer.inputs.typed_text import tidy_line
 from scorer.ledger.entries import FreeTransfer
 from scorer.ledger.terms import read_setup
 from scorer.problems import Refusal
-from scorer.vision.taught.deck_file import key_of, tidy_name
+from scorer.vision.taught.deck_file import tidy_name
 
 ACCENTS = "a" + "\u0301\u0323" * 5000
 
@@ -20,10 +20,6 @@ def test_a_line_is_measured_once_it_is_tidy():
     typed = "\ufeff " + unicodedata.normalize("NFD", "한" * 20 + " \t " + "글" * 19)
     assert tidy_line(typed, 40) == "한" * 20 + " " + "글" * 19
     assert [tidy_line(typed, 39), tidy_line("a\x1b", 40), tidy_line(" ", 40)] == [None, None, ""]
-
-
-def test_a_decks_key_is_that_of_files_already_stored():
-    assert key_of(" ＣＡＴＳ\u200b") == "d936608baaacc6b762c14b0c"
 
 
 @pytest.mark.parametrize(

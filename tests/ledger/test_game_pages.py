@@ -159,7 +159,7 @@ def test_another_site_cannot_post_or_read_and_gets_no_referer(client, headers):
 
 def test_a_game_remembers_its_deck_through_renames_and_rematches(app, client, monkeypatch):
     assert codes(client.post("/api/games", json={"players": FOUR, "deck": "Old"})) == ["unknown-deck"]
-    monkeypatch.setattr("scorer.vision.taught.shelf.Shelf.name_of", lambda _, name: name.title())
+    monkeypatch.setattr("scorer.app.decks.DeckStore.name_of", lambda _, name: name.title())
     table = Table(client, deck="old")
     app.extensions["services"].ledger.rename_deck("Old", "New")
     rematch = client.post(f"{table.api}/rematch").json["id"]

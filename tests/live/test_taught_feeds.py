@@ -5,8 +5,8 @@ import json
 
 import cv2
 import pytest
-from scorer.vision.taught.shelf import Shelf
 
+from scorer.app.clients import HOST
 from scorer.hosts.cli import main
 from scorer.vision.photo import jpeg_of
 from tests.teach.decks import scanned
@@ -28,8 +28,8 @@ def frame(art):
 
 
 @pytest.fixture
-def data(art, tmp_path):
-    Shelf(tmp_path / "data").save(scanned(art, "cats"))
+def data(art, tmp_path, services):
+    services.decks.save(scanned(art, "cats"), HOST)
     return tmp_path / "data"
 
 

@@ -1,5 +1,4 @@
 import pytest
-from scorer.vision.taught.shelf import Shelf
 
 from scorer.vision.taught.deck_file import DeckFile
 from tests.teach.decks import SAMPLE
@@ -28,5 +27,5 @@ def data(tmp_path):
 
 
 @pytest.fixture
-def shelf(data):
-    return Shelf(data)
+def decks(services):
+    return services.decks

@@ -5,8 +5,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from scorer.vision.installed import shipped_reader
+from scorer.vision.installed import installed_vision, shipped_reader
 from scorer.vision.photo import Photo, jpeg_of
+from scorer.vision.taught.deck import face_pictures
 from scorer.vision.taught.deck_file import FACE_SIZE, DeckFile, Face
 from scorer.vision.taught.layout import read_rows
 from scorer.vision.taught.lesson import Lesson
@@ -27,6 +28,10 @@ def scanned(faces, name="scan"):
     )
 
 
+def pictures_of(deck):
+    return face_pictures(deck, installed_vision())
+
+
 def misnamed(deck, faces):
     """The codes of the deck's faces whose nearest true face has another code."""
 
@@ -34,7 +39,9 @@ def misnamed(deck, faces):
         return cv2.resize(picture[..., :3], (20, 30), interpolation=cv2.INTER_AREA).astype(float)
 
     true = np.array([thumbnail(face) for _, face in faces])
-    nearest = (np.abs(true - thumbnail(picture)).sum(axis=(1, 2, 3)).argmin() for picture in deck.pictures())
+    nearest = (
+        np.abs(true - thumbnail(picture)).sum(axis=(1, 2, 3)).argmin() for picture in pictures_of(deck)
+    )
     return [
         face.card for face, index in zip(deck.faces, nearest, strict=True) if faces[index][0] != face.card
     ]
@@ -42,3 +49,11 @@ def misnamed(deck, faces):
 
 def codes_of(refusal):
     return [problem.code for problem in refusal.value.problems]
+
+
+def released_deck(data):
+    """Stores the sample as the first release did: under a digest of its name, and with no owner."""
+    file = data / "taught-decks" / "48fb05a86ccd644433777d2a.json"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(SAMPLE.read_bytes())
+    return file

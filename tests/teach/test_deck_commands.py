@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from scorer.app.clients import HOST
 from scorer.hosts.cli import main
 from tests.teach.decks import SAMPLE, misnamed
 from tools.laid_deck import in_rows, photograph
@@ -45,28 +46,28 @@ def test_teaching_needs_no_torch(run_scorer, ours, data, tmp_path, monkeypatch):
     assert json.loads(done.stdout) == {"name": "x", "cards": 50, "jokers": ["joker-2", "joker-3"]}
 
 
-def test_a_refused_layout_is_marked_in_a_picture_and_the_earlier_deck_is_kept(scorer, shelf, sample, art):
-    shelf.save(sample)
+def test_a_refused_layout_is_marked_in_a_picture_and_the_earlier_deck_is_kept(scorer, decks, sample, art):
+    decks.save(sample, HOST)
     rows = in_rows(art)
     rows[2][3] = None
     status, out, _ = scorer("teach", sample.name, saved(rows), "--json")
     fault, note = json.loads(out)["errors"]
     assert (status, fault["code"], fault["row"], fault["place"]) == (2, "missing-card", 3, 4)
     assert Image.open(io.BytesIO(Path(note["file"]).read_bytes())).format == "JPEG"
-    assert shelf.load(sample.name) == sample
+    assert decks.load(sample.name) == sample
 
 
-def test_swapped_months_are_never_settled_without_an_answer(scorer, shelf, ours, monkeypatch):
+def test_swapped_months_are_never_settled_without_an_answer(scorer, decks, ours, monkeypatch):
     photo = saved(in_rows([*ours[:40], *ours[44:48], *ours[40:44]]))
     status, _, err = scorer("teach", "x", photo)
-    assert (status, shelf.names()) == (2, [])
+    assert (status, decks.names()) == (2, [])
     assert "Months 11, 12" in err and "--swapped fix" in err
     scorer("teach", "x", photo, "--swapped", "keep")
-    assert len(misnamed(shelf.load("x"), ours)) == 8
+    assert len(misnamed(decks.load("x"), ours)) == 8
     monkeypatch.setattr("sys.stdin", io.StringIO("what\nY\n"))
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     scorer("teach", "x", photo)
-    assert misnamed(shelf.load("x"), ours) == []
+    assert misnamed(decks.load("x"), ours) == []
 
 
 def test_every_bad_photo_is_named_and_too_many_are_not_opened(scorer):
@@ -82,29 +83,29 @@ def test_an_unknown_deck_is_refused(scorer, command):
     assert (status, err) == (2, "unknown-deck: No deck named “cats” has been taught.\n")
 
 
-def test_decks_are_listed_exported_and_imported(scorer, shelf, sample):
+def test_decks_are_listed_exported_and_imported(scorer, decks, sample):
     assert scorer("decks")[1].startswith("No deck has been taught")
     scorer("decks", "import", SAMPLE)
     assert scorer("decks", "export", sample.name, "out.json")[0] == 0
     assert scorer("decks", "export", sample.name, "out.json")[2].startswith("file-exists")
     assert scorer("decks", "import", "out.json")[2].startswith("deck-name-taken")
     scorer("decks", "import", "out.json", "--name", "spare")
-    assert shelf.load("spare").faces == sample.faces
+    assert decks.load("spare").faces == sample.faces
     assert scorer("decks", "list")[1] == "spare (jokers: 2, 3)\n우리 화투 (jokers: 2, 3)\n"
     assert json.loads(scorer("decks", "--json")[1])["decks"][0]["name"] == "spare"
 
 
-def test_a_game_follows_its_deck_through_a_rename_and_a_delete(scorer, client, shelf, sample, data):
-    shelf.save(sample)
+def test_a_game_follows_its_deck_through_a_rename_and_a_delete(scorer, client, decks, sample, data):
+    decks.save(sample, HOST)
     game = client.post("/api/games", json={"players": ["N", "S"], "deck": sample.name}).json["id"]
     scorer("decks", "rename", sample.name, "Ours")
     assert client.get(f"/api/games/{game}").json["deck"] == "Ours"
     scorer("decks", "delete", "ours")
-    assert (client.get(f"/api/games/{game}").json["deck"], shelf.names()) == (None, [])
+    assert (client.get(f"/api/games/{game}").json["deck"], decks.names()) == (None, [])
 
 
-def test_a_rename_that_the_games_cannot_follow_is_taken_back(scorer, shelf, sample, data):
-    shelf.save(sample)
+def test_a_rename_that_the_games_cannot_follow_is_taken_back(scorer, decks, sample, data):
+    decks.save(sample, HOST)
     (data / "games.sqlite3").write_text("not a database, but long enough to have a header" * 9)
     assert scorer("decks", "rename", sample.name, "Ours")[0] == 2
-    assert shelf.names() == [sample.name]
+    assert decks.names() == [sample.name]

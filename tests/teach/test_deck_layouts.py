@@ -5,6 +5,7 @@ import pytest
 
 from scorer.cards import DECK
 from scorer.problems import Refusal
+from scorer.vision.photo import jpeg_of
 from scorer.vision.taught.faults import BadLayout
 from tests.teach.decks import codes_of, lesson_from, misnamed
 from tools.laid_deck import CARD, CLOTH, MARGIN, STEP, centre_of, in_rows, photograph
@@ -12,7 +13,7 @@ from tools.laid_deck import CARD, CLOTH, MARGIN, STEP, centre_of, in_rows, photo
 
 def only_fault(*pictures):
     with pytest.raises(BadLayout) as refusal:
-        lesson_from(*pictures).deck("x")
+        lesson_from(*pictures).deck("x", jpeg_of)
     [problem] = refusal.value.problems
     return problem
 
@@ -24,7 +25,7 @@ def assert_marks(problem, code, row, place):
 
 def test_place_names_the_cards_of_any_art_seen_at_a_slant(art):
     lesson = lesson_from(photograph(in_rows(art), tilt=0.12))
-    deck = lesson.deck("art")
+    deck = lesson.deck("art", jpeg_of)
     assert [face.card for face in deck.faces] == [*DECK, "joker-2", "joker-3"]
     assert (misnamed(deck, art), lesson.swaps()) == ([], [])
 
@@ -32,11 +33,11 @@ def test_place_names_the_cards_of_any_art_seen_at_a_slant(art):
 @pytest.mark.parametrize("turns", [1, 2, 3])
 def test_a_photo_may_be_any_way_up(ours, turns):
     lesson = lesson_from(np.rot90(photograph(in_rows(ours[:48])), turns))
-    assert (misnamed(lesson.deck("ours"), ours), lesson.swaps()) == ([], [])
+    assert (misnamed(lesson.deck("ours", jpeg_of), ours), lesson.swaps()) == ([], [])
 
 
 def test_strange_art_is_turned_by_its_jokers_and_never_by_a_guess(art):
-    assert misnamed(lesson_from(np.rot90(photograph(in_rows(art)), 2)).deck("art"), art) == []
+    assert misnamed(lesson_from(np.rot90(photograph(in_rows(art)), 2)).deck("art", jpeg_of), art) == []
     with pytest.raises(Refusal) as refusal:
         lesson_from(np.rot90(photograph(in_rows(art[:48]))))
     assert codes_of(refusal) == ["layout-sideways"]
@@ -44,13 +45,13 @@ def test_strange_art_is_turned_by_its_jokers_and_never_by_a_guess(art):
 
 def test_photos_share_the_rows_and_a_row_in_two_of_them_counts_once(art):
     rows = in_rows(art)
-    deck = lesson_from(photograph(rows[:3]), photograph(rows[2:6]), photograph(rows[6:])).deck("art")
+    deck = lesson_from(photograph(rows[:3]), photograph(rows[2:6]), photograph(rows[6:])).deck("art", jpeg_of)
     assert (len(deck.faces), misnamed(deck, art)) == (50, [])
 
 
 def test_photos_of_known_art_may_come_in_any_order_and_cut_through_a_row(ours):
     whole, middle = photograph(in_rows(ours)), int(centre_of(3, 0)[1])
-    deck = lesson_from(whole[middle - STEP[1] :], whole[: middle + STEP[1]]).deck("ours")
+    deck = lesson_from(whole[middle - STEP[1] :], whole[: middle + STEP[1]]).deck("ours", jpeg_of)
     assert (len(deck.faces), misnamed(deck, ours)) == (50, [])
 
 
@@ -99,7 +100,7 @@ def test_cards_that_touch_are_marked(ours, overlap, row, place):
 
 def test_a_narrow_gap_is_enough(ours):
     nudges = {(4, 2): (1, 0), (4, 3): (CARD[0] - STEP[0] + 6, 0)}
-    assert misnamed(lesson_from(photograph(in_rows(ours), nudges)).deck("ours"), ours) == []
+    assert misnamed(lesson_from(photograph(in_rows(ours), nudges)).deck("ours", jpeg_of), ours) == []
 
 
 def test_a_card_at_the_edge_of_the_photo_is_marked(ours):
@@ -132,17 +133,17 @@ def test_swapped_months_and_cards_are_asked_about_one_by_one(ours):
     months, cards = swaps = lesson.swaps()
     assert months.problem.message() == "Months 11, 12 seem to be in each other's places."
     assert cards.problem.message() == "The cards 1-gwang, 1-tti seem to be in each other's places."
-    assert misnamed(lesson.deck("ours", swaps), ours) == []
-    assert misnamed(lesson.deck("ours", [months]), ours) == ["1-gwang", "1-tti"]
-    assert len(misnamed(lesson.deck("ours"), ours)) == 10
+    assert misnamed(lesson.deck("ours", jpeg_of, swaps), ours) == []
+    assert misnamed(lesson.deck("ours", jpeg_of, [months]), ours) == ["1-gwang", "1-tti"]
+    assert len(misnamed(lesson.deck("ours", jpeg_of), ours)) == 10
 
 
 def test_a_joker_has_a_value_only_where_its_place_or_a_person_tells_it(ours, art):
     lesson = lesson_from(photograph(in_rows([*ours, art[0]])))
-    assert [face.card for face in lesson.deck("x").jokers] == ["joker-2", "joker", "joker-3"]
-    assert {face.card for face in lesson.deck("x", jokers=["joker-2"] * 3).jokers} == {"joker-2"}
+    assert [face.card for face in lesson.deck("x", jpeg_of).jokers] == ["joker-2", "joker", "joker-3"]
+    assert {face.card for face in lesson.deck("x", jpeg_of, jokers=["joker-2"] * 3).jokers} == {"joker-2"}
     for wrong in (["joker-2"], ["joker-2", "joker-2", "3-gwang"]):
         with pytest.raises(Refusal) as refusal:
-            lesson.deck("x", jokers=wrong)
+            lesson.deck("x", jpeg_of, jokers=wrong)
         assert codes_of(refusal) == ["bad-jokers"]
     assert lesson_from(photograph(in_rows(ours[:49]))).jokers_by_place() == ["joker"]

@@ -7,12 +7,13 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from scorer.app.clients import HOST
 from scorer.problems import Problem
 from scorer.translation import translator
 from scorer.vision.photo import jpeg_of
-from scorer.vision.taught.deck_file import DeckFile, key_of
+from scorer.vision.taught.deck_file import DeckFile
 from tests.app.rounds import SEVEN_IN_YUL, Screen, ScriptedReader, words
-from tests.teach.decks import SAMPLE, misnamed
+from tests.teach.decks import SAMPLE, misnamed, released_deck
 from tools.laid_deck import in_rows, photograph
 
 
@@ -26,7 +27,7 @@ def file_of(rows):
 
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_a_deck_is_taught_in_two_photos_after_a_refused_one_and_then_read(
-    new_phone, axe, shelf, art, language
+    new_phone, axe, decks, art, language
 ):
     page, _ = new_phone(language), translator(language)
     rows, gallery = in_rows(art), "#photos input[multiple]"
@@ -46,7 +47,7 @@ def test_a_deck_is_taught_in_two_photos_after_a_refused_one_and_then_read(
     assert axe(page) == []
     page.get_by_role("button", name=_("Save the deck")).click()
     expect(page.get_by_role("heading", level=1)).to_have_text("<b>고양이</b>")
-    assert [face.card for face in shelf.load("<b>고양이</b>").jokers] == ["joker-3", "joker-3"]
+    assert [face.card for face in decks.load("<b>고양이</b>").jokers] == ["joker-3", "joker-3"]
     page.get_by_role("button", name=_("Score a round with it")).click()
     page.locator("input[multiple][data-seat='0']").set_input_files(file_of([[art[0][1], art[8][1]]]))
     expect(page.locator("#seat-0").get_by_alt_text(_("March gwang (curtain)")).first).to_be_visible()
@@ -61,18 +62,18 @@ def test_a_photo_that_did_not_get_through_can_be_sent_again(phone, ours):
     expect(phone.get_by_text("Rows found: 1 of 6")).to_be_visible()
 
 
-def test_saving_needs_every_answer_and_leave_to_replace(client, shelf, sample, ours):
-    shelf.save(sample)
+def test_saving_needs_every_answer_and_leave_to_replace(client, decks, sample, ours):
+    key = decks.save(sample, HOST).key
     url = client.post("/decks/teach", data=upload(in_rows([*ours[:40], *ours[44:48], *ours[40:44]]))).location
     assert "Months 11, 12 seem" in words(client.get(url).text)
     form = {"name": sample.name}
-    assert client.post(url, data=form | {"replace": "1"}).status_code == 400
+    assert client.post(url, data=form | {"replace": key}).status_code == 400
     clash = client.post(url, data=form | {"swap-0": "fix"})
-    assert (clash.status_code, shelf.load(sample.name)) == (409, sample)
+    assert (clash.status_code, decks.load(sample.name)) == (409, sample)
     assert 'name="replace"' in clash.text
-    first, again = (client.post(url, data=form | {"swap-0": "fix", "replace": "1"}) for _ in range(2))
+    first, again = (client.post(url, data=form | {"swap-0": "fix", "replace": key}) for _ in range(2))
     assert first.location == again.location
-    assert (shelf.load(sample.name).jokers, misnamed(shelf.load(sample.name), ours)) == ((), [])
+    assert (decks.load(sample.name).jokers, misnamed(decks.load(sample.name), ours)) == ((), [])
 
 
 def test_an_unfamiliar_deck_is_taught_from_its_round_and_becomes_its_deck(client, ours, services):
@@ -85,7 +86,7 @@ def test_an_unfamiliar_deck_is_taught_from_its_round_and_becomes_its_deck(client
     assert f'href="{round}"' in client.get(link).text
     url = client.post(link, data=upload(in_rows(ours))).location
     assert f'href="{round}"' in client.post(url, data={"name": "Ours"}, follow_redirects=True).text
-    assert '<option value="Ours" selected>' in client.get(round).text
+    assert " selected>Ours</option>" in client.get(round).text
 
 
 def test_bad_photos_and_lost_lessons_say_what_to_do(client):
@@ -95,12 +96,11 @@ def test_bad_photos_and_lost_lessons_say_what_to_do(client):
     assert "Choose a photo" in shown()
     assert "notes.txt is not a picture" in shown(photo=(io.BytesIO(b"hello"), "notes.txt"))
     assert "at most 8 photos" in shown(photo=[(io.BytesIO(b""), "a.jpg") for _ in range(9)])
-    assert client.post(client.post("/decks/teach").location, data={"name": "x"}).status_code == 400
     lost = client.get("/decks/teach/gone")
     assert (lost.status_code, "Start teaching the deck again" in lost.text) == (404, True)
 
 
-def test_a_deck_is_imported_renamed_exported_and_deleted(client, shelf, sample):
+def test_a_deck_is_imported_renamed_exported_and_deleted(client, decks, sample):
     def send(data):
         return client.post("/decks", data={"deck": (io.BytesIO(data), "deck.json")})
 
@@ -111,23 +111,23 @@ def test_a_deck_is_imported_renamed_exported_and_deleted(client, shelf, sample):
     assert client.get(f"{url}/faces/50.jpg").status_code == 404
     assert client.post(url, data={"name": " "}).status_code == 400
     renamed = client.post(url, data={"name": '../"새" deck'}).location
-    assert client.get(url).status_code == 404
+    assert renamed == url
     export = client.get(f"{renamed}/export")
     assert DeckFile.from_bytes(export.data) == replace(sample, name='../"새" deck')
     assert export.headers["Content-Disposition"].endswith("''deck-%EC%83%88-deck.json")
     client.post(f"{renamed}/delete")
-    assert shelf.entries() == []
+    assert decks.entries() == []
 
 
-def test_a_damaged_deck_has_a_page_that_says_so(client, shelf, sample, data):
-    shelf.save(sample)
-    next((data / "taught-decks").iterdir()).write_text("{")
+def test_a_damaged_deck_has_a_page_that_says_so(client, decks, sample, data):
+    file = released_deck(data)
+    file.write_text("{")
     assert "A deck that cannot be read" in client.get("/decks").text
-    assert "Delete it for good" in client.get(f"/decks/{key_of(sample.name)}").text
+    assert "Delete it" in client.get(f"/decks/{file.stem}").text
 
 
-def test_the_api_lists_decks_and_reads_with_one(client, shelf, sample, ours):
-    shelf.save(sample)
+def test_the_api_lists_decks_and_reads_with_one(client, decks, sample, ours):
+    decks.save(sample, HOST)
     assert client.get("/api/decks").json == {
         "decks": [{"name": sample.name, "jokers": ["joker-2", "joker-3"]}]
     }

@@ -10,7 +10,7 @@ from scorer.training.scenes.composer import Setting, compose
 from scorer.vision.boxes import straighten
 from scorer.vision.finder import Boxes
 from scorer.vision.fitting import SURE, found_card, scoring_class
-from scorer.vision.installed import shipped_reader
+from scorer.vision.installed import installed_vision, shipped_reader
 from scorer.vision.photo import Photo
 from scorer.vision.taught.deck import TaughtDeck
 from tests.teach.decks import scanned
@@ -18,7 +18,7 @@ from tools.laid_deck import art_deck, centre_of, in_rows, photograph
 
 
 def taught(file):
-    return TaughtDeck(file, shipped_reader().namer)
+    return TaughtDeck(file, installed_vision())
 
 
 def read_crops(deck, crops):

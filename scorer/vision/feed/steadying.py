@@ -83,7 +83,7 @@ class Glance:
 
 
 class Feed:
-    """A feed takes one camera's frames in order. `others` are the cards of piles that have been read already."""
+    """A feed takes one camera's frames in order. `others` are the cards of the other players' piles."""
 
     def __init__(
         self, reader: Reader, camera: Camera, deck: Deck | None = None, others: Collection[str] = ()

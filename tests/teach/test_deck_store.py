@@ -14,11 +14,12 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from scorer import limits
+from scorer.app.clients import HOST
 from scorer.cards import DECK
 from scorer.problems import Refusal
 from scorer.translation import translator
-from scorer.vision.taught.deck_file import DeckFile, file_name_of, key_of, tidy_name
-from tests.teach.decks import SAMPLE, codes_of, misnamed
+from scorer.vision.taught.deck_file import DeckFile, file_name_of, tidy_name
+from tests.teach.decks import SAMPLE, codes_of, misnamed, pictures_of, released_deck
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=8) | st.sampled_from([*DECK, "joker"]),
@@ -46,7 +47,7 @@ def picture(size, kind):
 def a_deck_or_a_worded_refusal(data):
     try:
         deck = DeckFile.from_bytes(data)
-        assert {face.shape for face in deck.pictures()} == {(248, 160, 3)}
+        assert {face.shape for face in pictures_of(deck)} == {(248, 160, 3)}
     except Refusal as refusal:
         assert all(error["message"] for error in refusal.to_json(translator("ko"))["errors"])
     else:
@@ -101,19 +102,20 @@ def test_any_damage_gives_a_deck_or_a_refusal(in_picture, start, length, junk):
     ],
     ids=["empty", "a-round", "huge", "newer", "card-missing", "four-jokers", "png", "huge-picture"],
 )
-def test_a_bad_import_says_why_and_stores_nothing(shelf, content, words):
+def test_a_bad_import_says_why_and_stores_nothing(decks, content, words):
     with pytest.raises(Refusal, match=words):
-        shelf.take_in(content)
-    assert shelf.entries() == []
+        decks.import_file(content, HOST)
+    assert decks.entries() == []
 
 
 @pytest.mark.parametrize("name", ["../../up", "/etc/x", "C:\\x", "CON", ".", "a/b", "<b>", "🎴" * 40])
-def test_a_name_is_never_a_path(shelf, sample, tmp_path, data, name):
-    shelf.save(replace(sample, name=name))
-    assert [file for file in tmp_path.rglob("*") if file.is_file()] == [
-        data / "taught-decks" / f"{key_of(name)}.json"
-    ]
-    assert shelf.names() == [name]
+def test_a_name_is_never_a_path(decks, sample, tmp_path, data, name):
+    key = decks.save(replace(sample, name=name), HOST).key
+    assert {file.with_suffix("") for file in tmp_path.rglob("*") if file.is_file()} == {
+        data / "taught-decks" / key
+    }
+    assert key.isalnum()
+    assert decks.names() == [name]
     assert not set(file_name_of(name)) & set('/\\:<>"')
 
 
@@ -121,7 +123,7 @@ def test_a_name_is_never_a_path(shelf, sample, tmp_path, data, name):
 def test_any_name_is_tidied_or_refused(text):
     with contextlib.suppress(Refusal):
         name = tidy_name(text)
-        assert (tidy_name(name), key_of(name)) == (name, key_of(text))
+        assert tidy_name(name) == name
 
 
 @pytest.mark.parametrize(
@@ -133,65 +135,66 @@ def test_a_bad_name_is_refused(name):
     assert codes_of(refusal) == ["bad-deck-name"]
 
 
-def test_a_name_is_found_however_it_is_typed(shelf, sample):
-    shelf.save(replace(sample, name="Cat 화투"))
-    assert shelf.name_of(unicodedata.normalize("NFD", " ＣＡＴ  화투 ")) == "Cat 화투"
+def test_a_name_is_found_however_it_is_typed(decks, sample):
+    decks.save(replace(sample, name="Cat 화투"), HOST)
+    assert decks.name_of(unicodedata.normalize("NFD", " ＣＡＴ  화투 ")) == "Cat 화투"
     with pytest.raises(Refusal, match="The taught decks are: Cat 화투"):
-        shelf.open("dog")
+        decks.open("dog")
 
 
-def test_neither_renaming_nor_importing_replaces_a_deck(shelf):
-    shelf.take_in(SAMPLE.read_bytes(), "one")
-    shelf.take_in(SAMPLE.read_bytes(), "two")
-    for clash in (lambda: shelf.rename("one", "TWO"), lambda: shelf.take_in(SAMPLE.read_bytes(), "Two")):
+def test_neither_renaming_nor_importing_replaces_a_deck(decks):
+    decks.import_file(SAMPLE.read_bytes(), HOST, "one")
+    decks.import_file(SAMPLE.read_bytes(), HOST, "two")
+    for clash in (
+        lambda: decks.rename("one", "TWO", HOST),
+        lambda: decks.import_file(SAMPLE.read_bytes(), HOST, "Two"),
+    ):
         with pytest.raises(Refusal) as refusal:
             clash()
         assert codes_of(refusal) == ["deck-name-taken"]
-    shelf.rename("one", "One")
-    shelf.rename("two", "Three")
-    assert shelf.names() == ["One", "Three"]
+    decks.rename("one", "One", HOST)
+    decks.rename("two", "Three", HOST)
+    assert decks.names() == ["One", "Three"]
 
 
-def test_at_the_limit_a_deck_can_still_be_taught_again_or_renamed(shelf, sample, monkeypatch):
+def test_at_the_limit_a_deck_can_still_be_taught_again_or_renamed(decks, sample, monkeypatch):
     monkeypatch.setattr(limits, "TAUGHT_DECKS", 1)
-    shelf.save(sample)
-    shelf.save(sample)
-    shelf.rename(sample.name, "other")
+    decks.save(sample, HOST, replacing=decks.save(sample, HOST).key)
+    decks.rename(sample.name, "other", HOST)
     with pytest.raises(Refusal) as refusal:
-        shelf.save(sample)
+        decks.save(sample, HOST)
     assert codes_of(refusal) == ["too-many-decks"]
 
 
-def test_an_open_deck_is_kept_until_its_file_changes(shelf, sample):
-    shelf.save(sample)
-    first = shelf.open(sample.name)
-    assert shelf.open(sample.name) is first
-    shelf.save(replace(sample, faces=sample.faces[:48]))
-    assert shelf.open(sample.name) is not first
+def test_an_open_deck_is_kept_until_its_file_changes(decks, sample):
+    decks.save(sample, HOST)
+    first = decks.open(sample.name)
+    assert decks.open(sample.name) is first
+    decks.save(replace(sample, faces=sample.faces[:48]), HOST, decks.key_of(sample.name))
+    assert decks.open(sample.name) is not first
 
 
-def test_a_full_disk_keeps_the_earlier_deck(shelf, sample, data, monkeypatch):
+def test_a_full_disk_keeps_the_earlier_deck(decks, sample, data, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    shelf.save(sample)
+    decks.save(sample, HOST)
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(Refusal, match="No space left"):
-        shelf.save(replace(sample, faces=sample.faces[:48]))
-    assert shelf.load(sample.name) == sample
-    assert len(list((data / "taught-decks").iterdir())) == 1
+        decks.save(replace(sample, faces=sample.faces[:48]), HOST, decks.key_of(sample.name))
+    assert decks.load(sample.name) == sample
+    assert len(list(data.rglob("*.json*"))) == 1
 
 
-def test_a_damaged_deck_is_listed_and_can_be_deleted_and_a_newer_one_is_not_overwritten(shelf, sample, data):
-    shelf.save(sample)
-    [file] = (data / "taught-decks").iterdir()
+def test_a_damaged_deck_is_listed_and_can_be_deleted_and_a_newer_one_is_not_overwritten(decks, sample, data):
+    file = released_deck(data)
     file.write_text(json.dumps(document() | {"version": 2}))
     with pytest.raises(Refusal, match="newer scorer"):
-        shelf.save(sample)
+        decks.save(sample, HOST, file.stem)
     file.write_text("{")
     with pytest.raises(Refusal, match="cannot be read"):
-        shelf.open(sample.name)
-    [entry] = shelf.entries()
-    assert shelf.names() == []
-    shelf.delete(entry.name)
-    assert shelf.entries() == []
+        decks.open(sample.name)
+    [entry] = decks.entries()
+    assert decks.names() == []
+    decks.delete(entry.name, HOST)
+    assert decks.entries() == []
