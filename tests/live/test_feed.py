@@ -131,10 +131,11 @@ def test_a_pan_that_rests_between_two_groups_waits_and_then_says_so():
     assert doubts(table.pile) == ["open-end"]
 
 
-def test_a_pile_that_fills_the_frame_locks_with_a_doubt():
-    table = Tabletop(row(LONG[:8], x=20))
+@pytest.mark.parametrize(("margin", "expected"), [(20, []), (10, []), (5, ["open-end"])])
+def test_a_still_pile_is_doubted_only_where_next_to_no_table_shows_past_it(margin, expected):
+    table = Tabletop(row(LONG[:8], x=margin))
     assert table.hold(2)[-1].locked
-    assert doubts(table.pile) == ["open-end"]
+    assert (codes(table.pile), doubts(table.pile)) == (sorted(LONG[:8]), expected)
 
 
 def test_cards_far_from_the_rest_are_a_doubt():

@@ -23,6 +23,7 @@ _WASHED_OUT, _ABOVE_TABLE = 215, 40  # of 255, in the darkest colour
 _ENOUGH = 3  # frames, since any one may have missed a card
 # Card lengths of bare table that show where a pile ends. A pan may have stopped between two of its groups.
 _BORDER, _BORDER_AHEAD = 0.45, 1.0
+_BORDER_AT_REST = 0.1  # a camera that never panned was aimed at the whole pile, as for a photo
 _PAN = 1.5  # card lengths
 
 _LONGEST_SIDE = 2000
@@ -117,7 +118,7 @@ class Survey:
         partial = [track for track in (*self.cards, *self.suspects) if not track.whole]
         if not partial:
             return []
-        points = self._coverage.beside(boxes_of(partial), card_length(self.cards or partial), ahead=False)
+        points = self._coverage.beside(boxes_of(partial), card_length(self.cards or partial))
         return [
             track for track, near in zip(partial, points, strict=True) if self._coverage.unseen(near).any()
         ]
@@ -126,14 +127,15 @@ class Survey:
         """Cards that may have neighbours which no frame has shown, each with a point that was not seen."""
         if not (cards := self.cards):
             return []
-        points = self._coverage.beside(boxes_of(cards), card_length(cards))
+        border = _BORDER if self.panned() else _BORDER_AT_REST
+        points = self._coverage.beside(boxes_of(cards), card_length(cards), border, ahead=True)
         return [(cards[row], points[row, side]) for row, side in np.argwhere(self._coverage.unseen(points))]
 
     def beside_glare(self) -> list[Track]:
         """Cards whose neighbour may have been under glare in every frame."""
         if not (cards := self.cards):
             return []
-        points = self._coverage.beside(boxes_of(cards), card_length(cards), ahead=False)
+        points = self._coverage.beside(boxes_of(cards), card_length(cards))
         hidden = self._coverage.glared(points) & ~inside(points, boxes_of(cards)).any(axis=-1)
         return [card for card, near in zip(cards, hidden, strict=True) if near.any()]
 
@@ -203,14 +205,16 @@ class Coverage:
         lengths = np.linalg.norm(ways, axis=1)
         return ways[lengths.argmax()] / lengths.max() if lengths.max() > _PAN * card_length else None
 
-    def beside(self, boxes: np.ndarray, card_length: float, ahead: bool = True) -> np.ndarray:
-        """Four points for each box, where a neighbour would show. With `ahead`, farther in a pan's way."""
+    def beside(
+        self, boxes: np.ndarray, card_length: float, border: float = _BORDER, ahead: bool = False
+    ) -> np.ndarray:
+        """Gives four points for each box, where a neighbour would show. `ahead` looks farther along a pan."""
         across, down = boxes[:, 1] - boxes[:, 0], boxes[:, 2] - boxes[:, 1]
         halves = np.stack([across, down, -across, -down], axis=1) / 2
         outward = halves / np.maximum(np.linalg.norm(halves, axis=2, keepdims=True), 1e-6)
         heading = self.heading(card_length) if ahead else None
         in_the_way = outward @ (np.zeros(2) if heading is None else heading) > 0.7
-        borders = np.where(in_the_way, _BORDER_AHEAD, _BORDER)[..., None] * card_length
+        borders = np.where(in_the_way, _BORDER_AHEAD, border)[..., None] * card_length
         return boxes.mean(axis=1)[:, None] + halves + outward * borders
 
     def unseen(self, points: np.ndarray) -> np.ndarray:

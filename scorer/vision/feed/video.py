@@ -1,4 +1,4 @@
-"""Frames from a webcam or a video file, through OpenCV."""
+"""Takes frames from a webcam or a video file, through OpenCV."""
 
 import math
 import os
@@ -19,6 +19,8 @@ FRAMES_A_SECOND = 6  # read from a file. More would only repeat each other.
 _LONGEST_SIDE = 1920
 _USUAL_RATE = 25
 _SILENT_SECONDS = 10
+# OpenCV for Intel Macs has no FFmpeg. Its other backends would take a file's name for a pipeline or pattern.
+_FILE_BACKENDS = (cv2.CAP_FFMPEG, cv2.CAP_AVFOUNDATION, cv2.CAP_MSMF, cv2.CAP_OPENCV_MJPEG)
 
 _TEMPLATES = {
     "no-camera": N_(
@@ -28,6 +30,10 @@ _TEMPLATES = {
     "camera-stopped": N_("Camera {source} has stopped giving pictures."),
     "video-not-found": N_("There is no file {source}. Give a video file, or a camera's number such as 0."),
     "not-a-video": N_("{source} is not a video that can be read. It may be empty, cut off or damaged."),
+    "video-format": N_(
+        "{source} cannot be opened. OpenCV has no FFmpeg on this computer, and reads few kinds of video. "
+        "Save it as an H.264 video with the ending .mp4 or .mov, as QuickTime Player does."
+    ),
     "video-cut-off": N_("{source} is cut off or damaged. Only its first part was read."),
     "only-a-photo": N_("{source} is a single picture. Read it with: scorer detect"),
 }
@@ -114,11 +120,13 @@ def open_video(source: str) -> VideoFile | Webcam:
         return _webcam(cv2.VideoCapture(str(path.resolve()), cv2.CAP_V4L2), source)
     if not path.is_file():
         raise _refusal("video-not-found", source)
-    capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
-    # FFmpeg would play a text file as a film of its lines.
-    if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi"):
-        raise _refusal("not-a-video", source)
-    return VideoFile(capture, source)
+    backends = [each for each in _FILE_BACKENDS if cv2.videoio_registry.hasBackend(each)]
+    for backend in backends:
+        capture = cv2.VideoCapture(str(path.resolve()), backend)
+        # FFmpeg would play a text file as a film of its lines.
+        if capture.isOpened() and capture.get(cv2.CAP_PROP_FOURCC) != cv2.VideoWriter.fourcc(*"ansi"):
+            return VideoFile(capture, source)
+    raise _refusal("not-a-video" if cv2.CAP_FFMPEG in backends else "video-format", source)
 
 
 def _webcam(capture: cv2.VideoCapture, source: str) -> Webcam:

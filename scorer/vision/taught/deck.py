@@ -22,6 +22,7 @@ _WORST_FIT = 2.1
 _CROWD, _LEAST_LEAD = 6, 0.6
 _STRANGER = 0.8  # the most confidence in a card that no face explains
 _CAUTION = 8
+_PROVING_LEAD = 1.0  # bare table fits a face's sky or hill well, but leads the crowd by less than this
 _LEAST_SIDE, _MOST_SIDE = 32, 1024  # of a stored face
 _IS_JOKER = np.isin(CODES, JOKERS)
 
@@ -77,9 +78,12 @@ def _weighed(misfits: np.ndarray, cards: Sequence[str], named: np.ndarray, trust
     confidence = np.where(confirmed.any(axis=1, keepdims=True), 1, _STRANGER)
     # A strip of plain colour may fit a face of another deck fairly well, so being sure takes a longer lead.
     certain = explained**_CAUTION
-    total = np.minimum(certain + (1 - certain) * confidence, 1 - (1 - explained) * no_card)
+    # Where the namer leans towards bare table, only a face that fits far better than others overrules it.
+    unproven = 1 / (1 + np.exp(_STEEPNESS * (crowd - best - _PROVING_LEAD)))
+    bare = np.maximum((1 - explained) * no_card, unproven * np.minimum(1.4 * no_card, 0.9))
+    total = np.minimum(certain + (1 - certain) * confidence, 1 - bare)
     shares = odds / odds.sum(axis=1, keepdims=True) * total
-    return np.hstack([shares, (1 - explained) * no_card])
+    return np.hstack([shares, bare])
 
 
 def _trust_in(namer: Namer, faces: Sequence[np.ndarray]) -> float:
