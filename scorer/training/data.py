@@ -28,6 +28,7 @@ class Label:
     boxes: tuple[dict, ...] = ()
     paulownia_pi_merged: bool = False
     deck: str | None = None  # the taught deck that the cards are of
+    deck_key: str | None = None  # finds that deck after its name has passed to another
     hidden: tuple[str, ...] = ()  # cards of the pile that do not show
     piles: tuple[tuple[str, ...], ...] = ()  # on a whole table, the cards that are not the field's
 
@@ -68,6 +69,7 @@ def _label(file: Path, number: int, line: str) -> Label:
             boxes=boxes,
             paulownia_pi_merged=row.get("paulownia_pi_merged") is True,
             deck=row.get("deck"),
+            deck_key=str(row.get("deck_key") or "") or None,
             hidden=tuple(row.get("hidden", ())),
             piles=piles,
         )

@@ -3,16 +3,17 @@
 import argparse
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scorer.hosts.commands import print_json
-from scorer.hosts.commands._deck_option import add_deck_option, chosen_deck
+from scorer.hosts.commands._deck_option import add_deck_option, chosen_deck, deck_store
 from scorer.inputs.typed_text import printable
 
 if TYPE_CHECKING:
+    from scorer.training.data import Label
     from scorer.training.figures import Figures
+    from scorer.vision.reader import Deck
 
 _ROW = "{:<22}{:>9}{:>14}{:>8}{:>16}{:>9}{:>8}"
 _EXAMPLES = """examples:
@@ -46,13 +47,17 @@ def run(args: argparse.Namespace) -> int:
     from scorer.vision.installed import load_reader, shipped_reader
 
     reader = load_reader(args.models) if args.models else shipped_reader()
-    open_deck = cache(lambda name: chosen_deck(argparse.Namespace(deck=name, data=args.data)))
+    chosen, decks = chosen_deck(args), deck_store(args)
+
+    def deck_of(label: "Label") -> "Deck | None":
+        return chosen or (decks.open_for_label(label.deck, label.deck_key) if label.deck else None)
+
     if not args.json:
         print(_ROW.format("set", "cards", "piles right", "silent", "sure but wrong", "unsure", "warned"))
     sheets = 0
     for folder in labelled_folders(args.folders):
         name = folder.resolve().name
-        attempts = read_folder(folder, reader, lambda label: open_deck(args.deck or label.deck))
+        attempts = read_folder(folder, reader, deck_of)
         figures, sheet = figures_of(attempts), args.failures / f"{name}.jpg"
         failures = [attempt for attempt in attempts if not attempt.right]
         if failures:
