@@ -28,7 +28,7 @@ def upload_name(file: FileStorage) -> str:
     return (file.filename or "").replace("\\", "/").rpartition("/")[2][-FILE_NAME_LENGTH:] or "photo"
 
 
-def read_upload(
-    file: FileStorage, deck: str | None = None, table: bool = False
-) -> "tuple[Photo, Detection]":
-    return services().photos.read(file.stream, upload_name(file), services().decks.open_if_present(deck), table)
+def read_upload(file: FileStorage, deck: str | None = None, table: bool = False) -> "tuple[Photo, Detection]":
+    return services().photos.read(
+        file.stream, upload_name(file), services().decks.open_if_present(deck), table
+    )

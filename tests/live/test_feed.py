@@ -5,7 +5,6 @@ import pytest
 
 from scorer.vision.feed import Camera
 from scorer.vision.feed.steadying import changes
-from scorer.vision.fitting import is_confirmed
 from tests.live.tabletop import LONG, OTHER, SHORT, STEP, Card, Tabletop, any_locked, codes, doubts, row
 
 END_OF_LONG = 640  # the camera's place, with bare table showing past the last card
@@ -48,7 +47,7 @@ def test_a_certain_reader_is_not_taken_for_a_person():
     table = Tabletop(row(SHORT))
     table.hold(1.4, {"3-gwang": {"3-gwang": 1.0}})
     assert max(card.confidence for card in table.pile.cards) < 1
-    assert not any(map(is_confirmed, table.pile.cards))
+    assert not any(card.confirmed for card in table.pile.cards)
 
 
 def test_a_card_that_stays_hidden_is_kept_as_a_doubt():

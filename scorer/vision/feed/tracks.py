@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 import cv2
-import lap
 import numpy as np
 
 from scorer.cards import CODES, COPIES
+from scorer.vision.assignment import assign
 from scorer.vision.boxes import areas, shared_areas, sides, straighten
 from scorer.vision.detections import FoundCard
 from scorer.vision.feed.motion import Motion
-from scorer.vision.fitting import chances_of, doubted, fit_to_deck, found_card
+from scorer.vision.fitting import doubted, fit_to_deck, found_card
 from scorer.vision.reader import Sightings
 
 PATCH_SIZE, PATCH_MARGIN = (96, 144), 1.1
@@ -230,7 +230,7 @@ def pair_up(tracks: Sequence[Track], glimpses: Sequence[Glimpse], motion: Motion
     may_stray = np.array([track.unseen > track.missed or COPIES[track.name] == 1 for track in tracks])
     recognised = (alike > 0.7) & ((within > 0.6) | (may_stray[:, None] & (apart < _NEAR)))
     costs = np.where((overlap > _LEAST_OVERLAP) | recognised, 2 - overlap - alike + apart / 4, _FORBIDDEN)
-    _, columns, _ = lap.lapjv(costs, extend_cost=True, cost_limit=2)
+    columns = assign(costs, limit=2)
     return [(track, glimpses[column]) for track, column in zip(tracks, columns, strict=True) if column >= 0]
 
 
@@ -284,7 +284,7 @@ class NamedTracks:
         cards = {}
         for track, card in zip(tracks, fit.cards, strict=True):
             shown = self.cards[track.number].card if track.number in self.cards else card.card
-            chances = chances_of(card)
+            chances = card.chances
             if names[shown] < COPIES[shown] and card.confidence < _LEAD * chances.get(shown, 0):
                 names.update({shown: 1, card.card: -1} if shown != card.card else {})
                 held = found_card(chances, card.corners, shown)

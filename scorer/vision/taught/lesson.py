@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-import lap
 import numpy as np
 
 from scorer import limits
 from scorer.cards import CODES, COPIES, DECK, JOKERS, month_of
 from scorer.problems import N_, Problem, Refusal
+from scorer.vision.assignment import assign
 from scorer.vision.taught.deck_file import MOST_JOKERS, UNVALUED_JOKER, DeckFile, Face, tidy_name
 from scorer.vision.taught.faults import check_layout, rows_missing, same_picture
 from scorer.vision.taught.layout import PLACES, ROW_LENGTH, ROWS, LaidCard, Row, agreement_by_start
@@ -66,7 +66,7 @@ def _swap(moves: dict[int, int], template: str, names: Sequence[str]) -> Swap:
 def _cycles(chances: np.ndarray, sure: float) -> Iterator[dict[int, int]]:
     """The rings of moves in the likeliest order of all, where the namer is sure of them."""
     reluctance = 0.5 * (1 - np.eye(len(chances)))
-    targets = lap.lapjv(reluctance - np.log(chances + 0.02))[1].tolist()
+    targets = assign(reluctance - np.log(chances + 0.02)).tolist()
     moves = {index: target for index, target in enumerate(targets) if index != target}
     while moves:
         cycle, index = {}, min(moves)
