@@ -27,17 +27,23 @@ HOST = Client("host", "host", is_host=True)  # the commands, and the one user of
 
 
 def greediest(holders: Mapping[Key, Client], newcomer: Client) -> list[Key]:
-    """The keys of the client that should give way to `newcomer`. There are none if nobody holds more.
+    """Lists the keys of the client that should give way to `newcomer`, which may be `newcomer` itself.
 
-    Addresses are compared first, because a client can call itself any number of browsers.
+    Another gives way only if it holds at least two more. Addresses are compared first, because a client can
+    call itself any number of browsers. Among the browsers of a greedy address, a tie goes against the last.
     """
-    keys = list(holders)
-    for trait in ("address", "browser"):
-        own, held = getattr(newcomer, trait), Counter(getattr(holders[key], trait) for key in keys)
-        most = max(held, key=held.__getitem__, default=own)
-        giver = most if held[most] > held[own] + 1 else own
-        keys = [key for key in keys if getattr(holders[key], trait) == giver]
-    return keys
+    address = _holding_most([holder.address for holder in holders.values()], newcomer.address)
+    browsers = {key: holder.browser for key, holder in holders.items() if holder.address == address}
+    browser = _holding_most(
+        list(browsers.values()), newcomer.browser if address == newcomer.address else None
+    )
+    return [key for key in browsers if browsers[key] == browser]
+
+
+def _holding_most(holders: list[str], newcomer: str | None) -> str | None:
+    held = Counter(holders)
+    most = max(reversed(held), key=held.__getitem__, default=None)
+    return most if most is not None and (newcomer is None or held[most] > held[newcomer] + 1) else newcomer
 
 
 @dataclass

@@ -196,7 +196,8 @@ class DeckStore:
         """Brings back a removed deck, in place of any that replaced it. `deck` may be its file's stem."""
         with self._changing():
             removed = self.removed()
-            entry = next((each for each in removed if each.file.stem == deck), None) or _find(removed, deck)
+            entry = next((each for each in removed if each.file.stem == deck), None)
+            entry = entry or _find(removed, deck) or _find(removed, self.key_of(deck) or deck)
             if entry is None:
                 raise Refusal(Problem("unknown-deck", _NOT_REMOVED, {"days": limits.REMOVED_DECK_DAYS}))
             self._check_owner(entry, client)

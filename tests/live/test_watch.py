@@ -67,6 +67,15 @@ def test_what_is_no_video_is_refused_with_the_cause(tmp_path, run_scorer, name, 
     assert [line.split(":")[0] for line in done.stderr.splitlines()] == [code]
 
 
+def test_without_ffmpeg_another_backend_opens_a_file_or_the_refusal_says_what_to_do(tmp_path, monkeypatch):
+    write_video(tmp_path / "pile.avi", noise(4), codec="MJPG")
+    write_video(tmp_path / "pile.mp4", noise(4))
+    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda backend: backend == cv2.CAP_OPENCV_MJPEG)
+    assert len(list(open_video(str(tmp_path / "pile.avi")).frames())) == 4
+    with pytest.raises(Refusal, match=r"no FFmpeg.*H\.264"):
+        open_video(str(tmp_path / "pile.mp4"))
+
+
 def test_a_video_that_is_cut_off_says_so(tmp_path):
     file = write_video(tmp_path / "pile.avi", noise(60), codec="MJPG")
     file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])

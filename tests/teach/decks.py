@@ -57,3 +57,10 @@ def released_deck(data):
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(SAMPLE.read_bytes())
     return file
+
+
+def visitor(app, address):
+    """A browser with cookies of its own, at this address."""
+    browser = app.test_client()
+    browser.environ_base["REMOTE_ADDR"] = address
+    return browser

@@ -104,8 +104,18 @@ def test_a_game_follows_its_deck_through_a_rename_and_a_delete(scorer, client, d
     assert (client.get(f"/api/games/{game}").json["deck"], decks.names()) == (None, [])
 
 
-def test_a_rename_that_the_games_cannot_follow_is_taken_back(scorer, decks, sample, data):
+def test_a_deck_that_was_taught_again_or_deleted_is_brought_back(scorer, decks, sample, ours):
+    decks.save(sample, HOST)
+    assert "scorer decks restore" in scorer("teach", sample.name, saved(in_rows(ours[:48])))[2]
+    assert (scorer("decks", "restore", sample.name)[0], decks.load(sample.name)) == (0, sample)
+    scorer("decks", "delete", sample.name)
+    assert scorer("decks")[1].endswith(f"restore): {sample.name}\n")
+    assert (scorer("decks", "restore", sample.name)[0], decks.load(sample.name)) == (0, sample)
+    assert scorer("decks", "restore", "dogs")[2].startswith("unknown-deck")
+
+
+def test_a_change_that_the_games_cannot_follow_is_taken_back(scorer, decks, sample, data):
     decks.save(sample, HOST)
     (data / "games.sqlite3").write_text("not a database, but long enough to have a header" * 9)
-    assert scorer("decks", "rename", sample.name, "Ours")[0] == 2
+    assert scorer("decks", "rename", sample.name, "Ours")[0] == scorer("decks", "delete", sample.name)[0] == 2
     assert decks.names() == [sample.name]

@@ -7,13 +7,14 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from scorer import limits
 from scorer.app.clients import HOST
 from scorer.problems import Problem
 from scorer.translation import translator
 from scorer.vision.photo import jpeg_of
 from scorer.vision.taught.deck_file import DeckFile
 from tests.app.rounds import SEVEN_IN_YUL, Screen, ScriptedReader, words
-from tests.teach.decks import SAMPLE, misnamed, released_deck
+from tests.teach.decks import SAMPLE, misnamed, released_deck, visitor
 from tools.laid_deck import in_rows, photograph
 
 
@@ -87,6 +88,27 @@ def test_an_unfamiliar_deck_is_taught_from_its_round_and_becomes_its_deck(client
     url = client.post(link, data=upload(in_rows(ours))).location
     assert f'href="{round}"' in client.post(url, data={"name": "Ours"}, follow_redirects=True).text
     assert " selected>Ours</option>" in client.get(round).text
+
+
+def test_teaching_again_replaces_another_deck_only_after_a_warning(client, decks, sample, ours):
+    cats, dogs = (decks.save(replace(sample, name=name), HOST).key for name in ("cats", "dogs"))
+    url = client.post("/decks/teach?name=cats", data=upload(in_rows(ours[:48]))).location
+    assert f'name="replace" value="{cats}" checked' in client.get(url).text
+    warned = client.post(url, data={"name": "Dogs", "replace": cats})
+    assert (warned.status_code, len(decks.load(dogs).jokers)) == (409, 2)
+    assert f'name="replace" value="{dogs}">' in warned.text
+    page = client.post(url, data={"name": "Dogs", "replace": dogs}, follow_redirects=True)
+    assert ("Earlier versions" in page.text, decks.load(dogs).jokers) == (True, ())
+
+
+def test_other_clients_requests_leave_a_teaching_in_progress_alone(app, ours):
+    teacher, row = visitor(app, "10.0.0.1"), in_rows(ours[:8])
+    url = teacher.post("/decks/teach", data=upload(row)).location
+    for _ in range(limits.TEACHINGS + 1):
+        assert teacher.post("/decks/teach").status_code == 400
+        assert visitor(app, "10.0.0.2").post("/decks/teach", data=upload(row)).status_code in (303, 503)
+    assert "Rows found: 1 of 6" in teacher.get(url).text
+    assert visitor(app, "10.0.0.3").post("/decks/teach", data=upload(row)).status_code == 303
 
 
 def test_bad_photos_and_lost_lessons_say_what_to_do(client):

@@ -1,6 +1,7 @@
 """Reading cards as those of a taught deck."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,6 +16,8 @@ from scorer.vision.photo import Photo
 from scorer.vision.taught.deck import TaughtDeck
 from tests.teach.decks import scanned
 from tools.laid_deck import art_deck, centre_of, in_rows, photograph
+
+BARE = np.tile([*[0.1 / len(CODES)] * len(CODES), 0.9], (4, 1))  # the namer's chances
 
 
 def taught(file):
@@ -88,6 +91,20 @@ def test_jokers_have_their_taught_values_and_others_are_unsure(ours, art):
         ("joker-2", False),
     ]
     assert cards[3].confidence < SURE
+
+
+def test_bare_table_between_cards_is_not_taken_for_a_plain_part_of_a_face(art):
+    """The faces' left halves are plain, as a sky or a hill is."""
+    faces = [(code, face.copy()) for code, face in art]
+    for number, (_, face) in enumerate(faces):
+        face[14:-14, 14:130, :3] = 30 + 4 * number
+    deck, gaps = taught(scanned(faces)), []
+    for cloth in (40, 90, 150, 200):
+        picture = np.full((300, 300, 3), cloth, np.uint8)
+        picture[50:250, :112] = picture[50:250, 188:] = art[0][1][180, 4, :3]
+        gaps.append(straighten(picture, np.array([[110, 50], [190, 50], [190, 250], [110, 250]])))
+    chances = deck.chances(np.array(gaps), replace(shipped_reader().namer.name(np.array(gaps)), chances=BARE))
+    assert chances[:, -1].min() > 0.65  # below that, a gap in a row is marked as an unread card
 
 
 def test_a_split_card_is_joined_and_two_neighbours_are_not(art):
