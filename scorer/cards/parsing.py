@@ -30,10 +30,13 @@ _JAPANESE = N_(
     "the two. Did you mean {likely}? Check the other cards of 11 and 12 too."
 )
 _RUN_TOGETHER = N_("“{name}” can be read in more than one way. Put commas between the cards.")
+_NOT_TEXT = N_("A card's name must be text, such as 8-gwang, not {type}.")
 
 
 def parse_card(name: str) -> str:
     """The code of the one card that `name` stands for."""
+    if not isinstance(name, str):
+        raise Refusal(Problem("unknown-card", _NOT_TEXT, {"type": type(name).__name__}))
     if name in COPIES:
         return name
     if card := _card_named(name):

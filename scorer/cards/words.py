@@ -73,11 +73,11 @@ _PICTURES = {
     "12-yul": "swallow 제비 jebi",
     "12-ssangpi": "lightning",
     "1-gwang 2-yul 4-yul 8-yul 11-gwang 12-yul": "bird 새",
-    "joker-2 joker-3": "joker bonus 조커 보너스",
+    "joker-2 joker-3": "joker bonus 조커 보너스 보너스패",
 }
 _JOKER_NAMES = {
-    "joker-2": "joker2 bonus2 조커2 보너스2 doublejoker 쌍피조커 보너스쌍피 투피",
-    "joker-3": "joker3 bonus3 조커3 보너스3 triplejoker 쓰리피조커 보너스쓰리피 쓰리피",
+    "joker-2": "joker2 bonus2 조커2 보너스2 doublejoker 쌍피조커 보너스쌍피 보너스패쌍피 투피",
+    "joker-3": "joker3 bonus3 조커3 보너스3 triplejoker 쓰리피조커 보너스쓰리피 보너스패쓰리피 쓰리피",
 }
 _FILLERS = "of the card 월 wol 패"
 

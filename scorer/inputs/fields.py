@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import numbers
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -12,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import CoreSchema, ErrorDetails, core_schema
 
 from scorer.inputs.json_text import duplicate_key
-from scorer.inputs.typed_text import excerpt, folded, tidy_line
+from scorer.inputs.typed_text import excerpt, folded, is_invisible, tidy_line
 from scorer.limits import NAME_LENGTH
 from scorer.problems import N_, Problem, Refusal
 
@@ -25,6 +26,7 @@ _NOT_WHOLE = N_("{field} must be a whole number from {least} to {most}, not {val
 _NOT_A_SWITCH = N_("{field} must be true or false, not {value}.")
 _NOT_A_CHOICE = N_("{field} must be one of {choices}, not {value}.")
 _NOT_A_NAME = N_("{field} must be a name of 1 to {most} characters, with no control characters, not {value}.")
+_INVISIBLE_NAME = N_("{field} has only characters that do not show. Type a name that can be seen.")
 _NOT_AN_OBJECT = N_("{field} must be a JSON object, in curly brackets, not {value}.")
 _NOT_A_LIST = N_("{field} must be a list of at most {most}, in square brackets, not {value}.")
 _BAD_VALUE = N_("{field} cannot be {value}.")
@@ -78,7 +80,7 @@ def whole(least: int, most: int) -> Any:
     def read(value: Any) -> int:
         if isinstance(value, str) and _WHOLE_NUMBER.fullmatch(text := folded(value).strip()):
             value = int(text.removesuffix(".0").replace(",", ""))
-        elif isinstance(value, float) and value.is_integer():
+        elif type(value) is not int and _is_whole(value):
             value = int(value)
         if type(value) is not int or not least <= value <= most:
             code = "out-of-range" if type(value) is int else "bad-value"
@@ -86,6 +88,13 @@ def whole(least: int, most: int) -> Any:
         return value
 
     return Checked(read, {"type": "integer", "minimum": least, "maximum": most})
+
+
+def _is_whole(value: Any) -> bool:
+    """Whether this is 3.0, or an integer of another library's, such as NumPy's."""
+    if isinstance(value, float):
+        return value.is_integer()
+    return isinstance(value, numbers.Integral) and not isinstance(value, bool)
 
 
 def choice(*choices: str, code: str = "bad-value") -> Any:
@@ -119,7 +128,7 @@ def _read_switch(value: Any) -> bool:
         return value
     if isinstance(value, str) and (word := folded(value).strip()) in _SWITCHES:
         return _SWITCHES[word]
-    if isinstance(value, int) and value in (0, 1):
+    if isinstance(value, numbers.Integral) and value in (0, 1):
         return bool(value)
     raise BadValue("bad-value", _NOT_A_SWITCH)
 
@@ -132,9 +141,22 @@ def _read_name(value: Any) -> str:
     raise BadValue("bad-name", _NOT_A_NAME, most=NAME_LENGTH)
 
 
+def _read_new_name(value: Any) -> str:
+    if is_invisible(name := _read_name(value)):
+        raise invisible_name()
+    return name
+
+
+def invisible_name() -> BadValue:
+    return BadValue("bad-name", _INVISIBLE_NAME)
+
+
+_NAME_SCHEMA = {"type": "string", "minLength": 1, "maxLength": NAME_LENGTH}
 SWITCH = Checked(_read_switch, {"type": "boolean"})
 Switch = Annotated[bool, SWITCH]
-Name = Annotated[str, Checked(_read_name, {"type": "string", "minLength": 1, "maxLength": NAME_LENGTH})]
+Name = Annotated[str, Checked(_read_name, _NAME_SCHEMA)]
+# A name that is being given must show. One that is stored or referred to need not, so that it can be mended.
+NewName = Annotated[str, Checked(_read_new_name, _NAME_SCHEMA)]
 
 
 def inside(place: str, key: str | int) -> str:

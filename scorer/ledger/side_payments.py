@@ -6,8 +6,6 @@ from scorer.ledger.settling import Transfer
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules import HouseRules
 
-_PPEOK_RULES = {1: "opening_ppeok", 2: "second_ppeok", 3: "third_ppeok"}
-
 _OFF = N_("These house rules do not play that side payment. Give it a price, or enter a transfer.")
 _OPENING_PLAYERS = N_("Choose the two or three who play this round, with {name} among them.")
 _ONE_TTADAK = N_("Only a ttadak on the first turn is paid for.")
@@ -20,7 +18,7 @@ _OVER_A_HAND = N_("A dealt hand has only {most} cards to sell.")
 def side_payments_played(rules: HouseRules) -> list[str]:
     """The kinds of entry that these rules allow."""
     prices = {
-        "opening-ppeok": any(rules.at_table(rule, size) for rule in _PPEOK_RULES.values() for size in (2, 3)),
+        "opening-ppeok": any(rules.ppeok_price(turn, size) for turn in (1, 2, 3) for size in (2, 3)),
         "opening-ttadak": rules.opening_ttadak_two or rules.opening_ttadak_three,
         "gwang-sale": rules.gwang_sale_price,
         "dokbak": rules.dokbak,
@@ -33,8 +31,11 @@ def price_opening(entry: Opening, pricing: Pricing) -> tuple[Transfer, ...]:
         raise Refusal(Problem("bad-players", _OPENING_PLAYERS, {"name": entry.player}))
     if entry.kind == "opening-ttadak" and entry.turn > 1:
         raise Refusal(Problem("bad-value", _ONE_TTADAK))
-    rule = _PPEOK_RULES[entry.turn] if entry.kind == "opening-ppeok" else "opening_ttadak"
-    if not (points := pricing.rules.at_table(rule, len(entry.players))):
+    rules, size = pricing.rules, len(entry.players)
+    points = (
+        rules.ppeok_price(entry.turn, size) if entry.kind == "opening-ppeok" else rules.ttadak_price(size)
+    )
+    if not points:
         raise Refusal(Problem("side-payment-off", _OFF))
     chips = points * pricing.chips_per_point
     return tuple(Transfer(name, entry.player, chips) for name in entry.players if name != entry.player)

@@ -7,9 +7,10 @@ from typing import Any
 from scorer.cards import COPIES, RAIN_GWANG, kind_of
 from scorer.problems import N_, Problem
 from scorer.rules.hands import SETS, YUL_AS_PI, Tally, count_pile
+from scorer.rules.house import HouseRules
 from scorer.rules.round import Counts, Player, Round
 
-_WHOLE_DECK = count_pile(list(Counter(COPIES).elements()))
+_EVERY_CARD = tuple(Counter(COPIES).elements())
 _NO_CARDS = count_pile([])
 
 _DUPLICATE = N_("{card} is given {count} times ({players}), but the deck has only {copies}.")
@@ -18,7 +19,7 @@ _FIVE_WITHOUT_RAIN = N_("{name} has five gwang, so the rain gwang must be one of
 _SET_TWICE = N_("{name} lists a set twice.")
 _SETS_NEED_YUL = N_("{name} has godori, which takes 3 yul, but only {count} yul.")
 _SETS_NEED_TTI = N_("{name}'s sets take {needed} tti, but the count is only {count}.")
-_EMPTY_BUT_NOT = N_("{name} captured nothing, yet has gwang, yul or pi.")
+_EMPTY_BUT_NOT = N_("{name} captured nothing, yet has gwang, yul, tti or pi.")
 _TOO_MANY = {
     "gwang": N_("The piles hold {count} gwang together, but the deck has only {most}."),
     "yul": N_("The piles hold {count} yul together, but the deck has only {most}."),
@@ -28,22 +29,26 @@ _TOO_MANY = {
 _RAIN_UNSAID = N_("With the gwang that the others hold, one of {name}'s must be the rain gwang. Say so.")
 
 
-def least_held(player: Player) -> Tally:
+def least_held(player: Player, rules: HouseRules) -> Tally:
     """What the player is known to hold."""
     if answers := player.answers:
         return _NO_CARDS._replace(
-            gwang=int(bool(answers.has_gwang)), yul=int(bool(answers.has_yul)), pi=answers.pi or 0
+            gwang=int(bool(answers.has_gwang)),
+            yul=int(bool(answers.has_yul)),
+            tti=int(bool(answers.has_tti)),
+            pi=answers.pi or 0,
         )
-    return player.tally() or _NO_CARDS
+    return player.tally(rules) or _NO_CARDS
 
 
 def left_in_deck(round: Round, kind: str) -> int:
     """How many of a kind no pile is known to hold. Jokers count, since any table may use them."""
-    held = [least_held(player) for player in round.players]
-    left = getattr(_WHOLE_DECK, kind) - sum(getattr(tally, kind) for tally in held)
+    held = [least_held(player, round.rules) for player in round.players]
+    deck = count_pile(_EVERY_CARD, round.rules)
+    left = deck.of_kind(kind) - sum(tally.of_kind(kind) for tally in held)
     if kind == "pi":
         flexible = [round.rules.cup, round.rules.bridge].count("either")
-        left += YUL_AS_PI * max(0, min(flexible, _WHOLE_DECK.yul - sum(tally.yul for tally in held)))
+        left += YUL_AS_PI * max(0, min(flexible, deck.yul - sum(tally.yul for tally in held)))
     return left
 
 
@@ -56,11 +61,15 @@ def deck_problems(round: Round) -> Iterator[Problem]:
         field = f"players[{seat}]"
         if player.counts:
             yield from _count_problems(player.name, player.counts, f"{field}.counts")
-        elif player.answers and player.answers.has_cards is False and least_held(player) != _NO_CARDS:
+        elif (
+            player.answers
+            and player.answers.has_cards is False
+            and least_held(player, round.rules) != _NO_CARDS
+        ):
             yield _impossible(_EMPTY_BUT_NOT, f"{field}.answers", name=player.name)
     for kind, template in _TOO_MANY.items():
         if (left := left_in_deck(round, kind)) < 0:
-            count = sum(getattr(least_held(player), kind) for player in round.players)
+            count = sum(least_held(player, round.rules).of_kind(kind) for player in round.players)
             problems.append(_impossible(template, "players", count=count, most=count + left))
             yield problems[-1]
     if not problems:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations, product
 
 from scorer.cards import COPIES, JOKERS, kind_of, pi_value, sort_cards
-from scorer.rules.outcomes import outcomes
 from scorer.rules.round import Round
+from scorer.rules.scenarios import scenarios
 
 _MOST_PAIRS_TRIED = 200
 
@@ -26,8 +26,9 @@ class Doubt:
 
 @dataclass(frozen=True)
 class Stake:
-    """`changes` is the most that any player's total moves, for each alternative that moves it.
+    """What hangs on one doubt.
 
+    `changes` is the most that any player's total moves, for each alternative that moves it.
     `together` marks a card that matters only if a second unsure card is wrong as well.
     """
 
@@ -42,7 +43,7 @@ class Stake:
 
 
 def stakes(round: Round, doubts: Sequence[Doubt]) -> tuple[Stake, ...]:
-    """One for each doubt, the largest first."""
+    """The stake of each doubt, the largest first."""
     trial = _Trial(round, doubts)
     guesses = [(index, other) for index, doubt in enumerate(doubts) for other in doubt.alternatives]
     alone = {guess: trial.change(guess) for guess in guesses}
@@ -120,6 +121,6 @@ def _replace(piles: Piles, doubt: Doubt, other: str | None) -> bool:
 
 def _bounds(round: Round) -> list[int]:
     """Each player's least and greatest total, which differ only while a pile is missing."""
-    possible = outcomes(round) if round.ending == "stop" else []
-    columns = zip(*(outcome.settlement.totals.values() for outcome in possible), strict=True)
+    possible = scenarios(round) if round.ending == "stop" else []
+    columns = zip(*(each.settlement.totals.values() for each in possible), strict=True)
     return [bound for totals in columns for bound in (min(totals), max(totals))]

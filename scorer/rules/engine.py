@@ -1,22 +1,35 @@
 """A round in, a payout out."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from scorer.cards import CUP, kind_of
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules import sums
-from scorer.rules.asking import piles_needed, questions, questions_among
+from scorer.rules.asking import piles_needed
 from scorer.rules.hands import HANDS, SETS, cards_of_hand
-from scorer.rules.outcomes import Outcome, Settlement, outcomes, settle
+from scorer.rules.house import SEVEN_YUL
 from scorer.rules.parsing import Examined, examine_round
 from scorer.rules.payout import Payout, ScoredHand
-from scorer.rules.piles import FLEXIBLE_CARDS, baks_of, exempts_empty_piles
-from scorer.rules.round import ENDINGS_WITHOUT_WINNER, Counts, Round, nagari_after
+from scorer.rules.piles import (
+    FLEXIBLE_CARDS,
+    baks_suffered,
+    baks_threatened,
+    exempts_empty_piles,
+    is_known_empty,
+    may_be_pi,
+    owners_choice,
+)
+from scorer.rules.round import ENDINGS_WITHOUT_WINNER, CountedAs, Counts, Round, fixed_score, nagari_after
+from scorer.rules.round_checks import order_problems
+from scorer.rules.scenarios import Scenario, scenarios, settle_as_typed
 from scorer.rules.wording import Phrase
 
-MAX_AMOUNT = 10**15  # browsers and spreadsheets still hold this exactly
+MAX_AMOUNT = 10**15  # Browsers and spreadsheets still hold this exactly.
 _TOO_LARGE = N_("The payout is too large to be real. Check the Go, the shakes, the nagari and the stake.")
+
+_CountedAs = Mapping[str, Mapping[str, CountedAs]]
 
 
 def score_round(round: Round | Any) -> Payout:
@@ -31,31 +44,34 @@ def score_round(round: Round | Any) -> Payout:
         totals = {player.name: 0 for player in round.players}
         note = Phrase(f"ended-{round.ending}", {"carry": carry})
         return Payout(None, round.ending, round.mode, totals, piles=_piles(round), notes=(note,))
-    if round.ending != "stop":
+    if (price := fixed_score(round.ending, round.rules, len(round.players))) is not None:
         debts = {loser.name: sums.Debt({}) for loser in round.losers}
-        return _payout(round, settle(round, sums.score_without_hands(round), debts))
-    possible = outcomes(round)
-    if asked := questions_among(round, possible):
-        raise Refusal(*piles_needed(asked))
-    return _payout_after_stop(round, possible[0])
+        return _payout(round, sums.settle(round, sums.score_without_hands(round, price), debts))
+    if round.is_typed:
+        if lacks := list(order_problems(round)):
+            raise Refusal(*lacks)
+        return _payout_as_typed(round)
+    possible = scenarios(round)
+    if lacks := [*order_problems(round), *piles_needed(round, possible)]:
+        raise Refusal(*lacks)
+    return _payout_of_piles(round, possible[0])
 
 
 def all_problems(examined: Examined) -> list[Problem]:
-    """The round's faults, and with them the piles that it will turn out to need."""
-    if examined.round is None or not examined.payable:
-        return list(examined.problems)
-    given = examined.faulty | {player.name for player in examined.round.players if player.photos}
-    # The order of the calls may be among the faults. It decides who pays, not which piles are needed.
-    round = examined.round.model_copy(update={"go_order": [loser.name for loser in examined.round.losers]})
-    asked = [question for question in questions(round) if question.player not in given]
-    return [*examined.problems, *piles_needed(asked)]
+    """The round's faults, and with them the facts that it will turn out to need."""
+    round, problems = examined.round, [*examined.problems, *examined.lacks]
+    if round is None or not examined.payable or round.ending != "stop" or round.is_typed:
+        return problems
+    given = examined.faulty | {player.name for player in round.players if player.photos}
+    needed = piles_needed(round, scenarios(round))
+    return problems + [problem for problem in needed if problem.details["player"] not in given]
 
 
 def _piles(round: Round) -> dict[str, tuple[str, ...]]:
     return {player.name: player.cards for player in round.players if player.cards is not None}
 
 
-def _payout(round: Round, settlement: Settlement, **of_a_stop: Any) -> Payout:
+def _payout(round: Round, settlement: sums.Settlement) -> Payout:
     if max(settlement.score[-1].value, *settlement.totals.values()) > MAX_AMOUNT:
         raise Refusal(Problem("payout-too-large", _TOO_LARGE))
     return Payout(
@@ -69,69 +85,95 @@ def _payout(round: Round, settlement: Settlement, **of_a_stop: Any) -> Payout:
         logged=settlement.logged,
         baks=settlement.baks,
         piles=_piles(round),
-        **of_a_stop,
     )
 
 
-def _payout_after_stop(round: Round, outcome: Outcome) -> Payout:
+def _payout_as_typed(round: Round) -> Payout:
+    settlement = settle_as_typed(round)
+    points = settlement.score[0].value
+    exempt = [loser for loser in round.losers if exempts_empty_piles(round) and is_known_empty(loser)]
+    return replace(
+        _payout(round, settlement),
+        hand_points=points,
+        notes=tuple(Phrase("empty-pile", {"name": loser.name}) for loser in exempt),
+        warnings=tuple(_typed_warnings(round, points)),
+    )
+
+
+def _typed_warnings(round: Round, points: int) -> Iterator[Phrase]:
+    winner, rules = round.player(round.winner), round.rules
+    if points < round.goal:
+        yield Phrase("below-goal", {"name": winner.name, "points": points, "goal": round.goal})
+    yul_bak = any("yul-bak" in (loser.baks or ()) for loser in round.losers)
+    if yul_bak and rules.yul_bak == "both" and rules.yul_bak_from >= SEVEN_YUL and not winner.seven_yul:
+        yield Phrase("seven-yul-missing", {"name": winner.name})
+    for loser in round.losers:
+        if (
+            loser.has_pile
+            and loser.baks is None
+            and not (exempts_empty_piles(round) and is_known_empty(loser))
+        ):
+            yield Phrase("pile-unused", {"name": loser.name})
+
+
+def _payout_of_piles(round: Round, scenario: Scenario) -> Payout:
     cards = round.player(round.winner).cards or ()
-    pile, as_pi = outcome.winner
+    pile, as_pi = scenario.winner
     hands = tuple(
         ScoredHand(
             hand,
             points,
-            len(SETS[hand]) if hand in SETS else getattr(pile, HANDS[hand].kind),
+            len(SETS[hand]) if hand in SETS else pile.of_kind(HANDS[hand].kind),
             cards_of_hand(hand, cards, as_pi),
         )
-        for hand, points in outcome.hands.items()
+        for hand, points in scenario.hands.items()
     )
-    readings = _readings(round, outcome)
-    return _payout(
-        round,
-        outcome.settlement,
+    counted_as = _counted_as(round, scenario)
+    return replace(
+        _payout(round, scenario.settlement),
         hands=hands,
-        hand_points=outcome.hand_points,
-        readings=readings,
-        notes=tuple(_notes(round, outcome, readings)),
-        warnings=tuple(_warnings(round, outcome)),
+        hand_points=scenario.hand_points,
+        readings=counted_as,
+        notes=tuple(_notes(round, scenario, counted_as)),
+        warnings=tuple(_warnings(round, scenario)),
     )
 
 
-def _readings(round: Round, outcome: Outcome) -> dict[str, dict[str, str]]:
+def _counted_as(round: Round, scenario: Scenario) -> _CountedAs:
     """How the cup counted for its holder, and the bridge where the rules give a choice."""
-    readings: dict[str, dict[str, str]] = {}
+    counted: dict[str, dict[str, CountedAs]] = {}
     for player in round.players:
-        as_pi = outcome.losers.get(player.name, outcome.winner).as_pi
-        for key, card in FLEXIBLE_CARDS.items():
-            if card in (player.cards or ()) and (card == CUP or round.rules.bridge == "either"):
-                readings.setdefault(player.name, {})[key] = "pi" if card in as_pi else "yul"
-    return readings
+        as_pi = scenario.losers.get(player.name, scenario.winner).as_pi
+        for card, code in FLEXIBLE_CARDS.items():
+            if code in (player.cards or ()) and (code == CUP or may_be_pi(card, round.rules)):
+                counted.setdefault(player.name, {})[card] = "pi" if code in as_pi else "yul"
+    return counted
 
 
-def _notes(round: Round, outcome: Outcome, readings: Mapping[str, Mapping[str, str]]) -> Iterator[Phrase]:
-    for name, reading in readings.items():
-        for key, kind in reading.items():
-            yield Phrase(f"{key}-{kind}", {"name": name})
+def _notes(round: Round, scenario: Scenario, counted_as: _CountedAs) -> Iterator[Phrase]:
+    for name, cards in counted_as.items():
+        for card, kind in cards.items():
+            yield Phrase(f"{card}-{kind}", {"name": name})
     for loser in round.losers:
-        standing = outcome.losers[loser.name].standing
+        standing = scenario.losers[loser.name].standing
         if not standing.has_cards and exempts_empty_piles(round):
             yield Phrase("empty-pile", {"name": loser.name})
         elif standing.pi == 0 and loser.knows_pi and round.rules.pi_bak_zero_exempt:
-            with_one = baks_of(standing._replace(pi=1), outcome.winner.tally, round)
-            if "pi-bak" in with_one:
+            threatened = baks_threatened(scenario.winner.tally, round.rules)
+            if "pi-bak" in baks_suffered(standing._replace(pi=1), threatened, round):
                 yield Phrase("no-pi", {"name": loser.name})
 
 
-def _warnings(round: Round, outcome: Outcome) -> Iterator[Phrase]:
-    winner, goal = round.player(round.winner), round.rule("goal")
-    if outcome.hand_points < goal:
-        yield Phrase("below-goal", {"name": winner.name, "points": outcome.hand_points, "goal": goal})
+def _warnings(round: Round, scenario: Scenario) -> Iterator[Phrase]:
+    winner = round.player(round.winner)
+    if scenario.hand_points < round.goal:
+        yield Phrase("below-goal", {"name": winner.name, "points": scenario.hand_points, "goal": round.goal})
     if winner.counts and _hides_a_set(winner.counts):
         yield Phrase("set-missing", {"name": winner.name})
     for player in round.players:
-        for key, card in FLEXIBLE_CARDS.items():
-            if getattr(player, key) == "pi" and card not in (player.cards or ()):
-                yield Phrase("reading-unused", {"name": player.name, "card": card})
+        for card, code in FLEXIBLE_CARDS.items():
+            if owners_choice(card, player) == "pi" and code not in (player.cards or ()):
+                yield Phrase("reading-unused", {"name": player.name, "card": code})
 
 
 def _hides_a_set(counts: Counts) -> bool:

@@ -27,27 +27,31 @@ class Tally(NamedTuple):
     pi: int
     sets: frozenset[str]
 
+    def of_kind(self, kind: str) -> int:
+        return {"gwang": self.gwang, "yul": self.yul, "tti": self.tti, "pi": self.pi}[kind]
+
     def with_yul_as_pi(self, cards: int) -> "Tally":
         return self._replace(yul=self.yul - cards, pi=self.pi + YUL_AS_PI * cards) if cards else self
 
 
-def count_pile(cards: Collection[str]) -> Tally:
-    """The tally with the cup and the bridge as yul."""
+def count_pile(cards: Collection[str], rules: HouseRules | None = None) -> Tally:
+    """The tally with the cup and the bridge as yul. Without `rules`, each joker is worth what it shows."""
     kinds = list(map(kind_of, cards))
     held = set(cards)
+    lowered = sum(code == "joker-3" for code in cards) if rules and rules.jokers_worth_two else 0
     return Tally(
         gwang=kinds.count("gwang"),
         rain=RAIN_GWANG in held,
         yul=kinds.count("yul"),
         tti=kinds.count("tti"),
-        pi=sum(map(pi_value, cards)),
+        pi=sum(map(pi_value, cards)) - lowered,
         sets=frozenset(name for name, members in SETS.items() if held.issuperset(members)),
     )
 
 
 @dataclass(frozen=True)
 class Hand:
-    """`points` gives 0 for a pile that lacks the hand."""
+    """One of the eleven ways to score. Its `points` are 0 for a pile that lacks it."""
 
     kind: str
     name: str

@@ -1,13 +1,20 @@
 """The house rules. The presets, the form, `scorer rules` and the manual's table all come from this record."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, TypeVar, assert_never
 
 from pydantic import Field
 
 from scorer.inputs.fields import SWITCH, Checked, Record, choice, whole
 from scorer.problems import N_
 
+T = TypeVar("T")
+
+Flexible = Literal["either", "yul"]
+GoBonus = Literal["keep-two", "add-each", "double-only", "flat", "linear"]
+GoBakRule = Literal["double", "cover", "double-own", "double-all", "off"]
+
+SEVEN_YUL = 7
 DEFAULT_PRESET = "moon-rabbit"
 PRESET_TITLES = {"moon-rabbit": N_("Moon Rabbit guide"), "korean": N_("Korean table")}
 GROUPS = {
@@ -22,23 +29,38 @@ GROUPS = {
 
 @dataclass(frozen=True)
 class Rule:
-    """`presets` holds the rule's value under each preset, in the order of PRESET_TITLES."""
+    """How a house rule is shown and read. `presets` has its values, in the order of PRESET_TITLES."""
 
     group: str
     title: str
     explanation: str
     accepts: Checked
     presets: tuple[Any, ...]
-    labels: dict[str, str]
+    labels: dict[str | int, str]
 
 
 def _rule(group: str, presets: tuple[Any, ...], title: str, explanation: str, values: Any = SWITCH) -> Any:
     """`values` is SWITCH, a range from `whole`, or each choice with its label."""
     labels = values if isinstance(values, dict) else {}
-    accepts = choice(*labels) if labels else values
+    accepts = _one_of(list(labels)) if labels else values
     field: Any = Field(presets[0], title=title, description=explanation)
     field.metadata += [accepts, Rule(group, title, explanation, accepts, presets, labels)]
     return field
+
+
+def _one_of(choices: list[Any]) -> Checked:
+    """The reader of a rule whose choices are all words, or all numbers."""
+    words: Checked = choice(*map(str, choices))
+    if isinstance(choices[0], str):
+        return words
+    number = whole(0, 1000)
+    return Checked(
+        lambda value: int(words.read(str(number.read(value)))), {"type": "integer", "enum": choices}
+    )
+
+
+def _for(players: int, two: T, three: T) -> T:
+    return two if players == 2 else three
 
 
 _GOAL = whole(1, 50)
@@ -73,36 +95,50 @@ class HouseRules(Record):
         N_("Points for four gwang without the rain man. At 5, they beat four gwang with him (4)."),
         whole(1, 15),
     )
-    cup: str = _rule(
+    cup: Flexible = _rule(
         "scoring",
         ("either", "either"),
         N_("The cup"),
         N_("Whether September's cup may count as 2 pi. If so, 8 pi and the cup make 10 pi."),
         _YUL_OR_PI,
     )
-    bridge: str = _rule(
+    bridge: Flexible = _rule(
         "scoring",
         ("yul", "yul"),
         N_("The bridge"),
         N_("Whether May's bridge may count as 2 pi. If so, 8 pi and the bridge make 10 pi."),
         _YUL_OR_PI,
     )
-    go_bonus: str = _rule(
+    jokers_worth_two: bool = _rule(
+        "scoring",
+        (False, False),
+        N_("Every joker is worth 2 pi"),
+        N_("No joker counts as 3, whatever it shows, so nobody is asked what a joker in a photo is worth."),
+    )
+    go_bonus: GoBonus = _rule(
         "doubling",
         ("keep-two", "add-each"),
         N_("Three Go and more"),
         N_(
-            "Each Go from the third doubles. 7 points with 3 Go make 18 by adding 2 first, 20 by adding 1 "
-            "for each Go, 14 by only doubling, and 10 by only adding."
+            "Each Go from the third doubles. 7 points with 4 Go make 36 by adding 2 first, 44 by adding 1 "
+            "for each Go, 28 by only doubling, 11 by only adding, and 27 by ×2, ×3, ×4."
         ),
         {
             "keep-two": N_("Add 2, then double"),
             "add-each": N_("Add 1 for each Go, then double"),
             "double-only": N_("Only double"),
             "flat": N_("Only add 1 for each Go"),
+            "linear": N_("Add 2, then ×2, ×3, ×4"),
         },
     )
-    shakes: str = _rule(
+    reverse_go: Literal[1, 2, 4] = _rule(
+        "doubling",
+        (1, 1),
+        N_("Reverse Go"),
+        N_("A Go that the winner called after a loser's multiplies the score. Doubled, 8 points make 16."),
+        {1: N_("Off"), 2: N_("Doubles"), 4: N_("Multiplies by 4")},
+    )
+    shakes: Literal["once", "each", "shakes-only"] = _rule(
         "doubling",
         ("once", "each"),
         N_("Shakes and bombs"),
@@ -116,7 +152,7 @@ class HouseRules(Record):
             "shakes-only": N_("Each shake doubles, bombs do not"),
         },
     )
-    nagari: str = _rule(
+    nagari: Literal["once", "stack", "off"] = _rule(
         "doubling",
         ("once", "stack"),
         N_("After nagari"),
@@ -135,6 +171,16 @@ class HouseRules(Record):
             "nothing."
         ),
         whole(0, 1024),
+    )
+    round_cap: int = _rule(
+        "doubling",
+        (0, 0),
+        N_("Cap"),
+        N_(
+            "The most points that one person pays in a round, also when paying for both losers, or 0 for no "
+            "limit. At 50, two shares of 30 cost 50."
+        ),
+        whole(0, 1_000_000),
     )
     share_cap: int = _rule(
         "doubling",
@@ -178,6 +224,12 @@ class HouseRules(Record):
         N_("No pi, no pi bak"),
         N_("A loser with no pi at all escapes pi bak: for 7 points, 0 pi pays 7 and 1 pi pays 14."),
     )
+    tti_bak: bool = _rule(
+        "baks",
+        (False, False),
+        N_("Tti bak"),
+        N_("When the winner has 5 or more tti, a loser with no tti pays double: 14 for 7 points."),
+    )
     empty_pile_exempt: bool = _rule(
         "baks",
         (False, False),
@@ -187,25 +239,36 @@ class HouseRules(Record):
             "that share."
         ),
     )
-    yul_bak: str = _rule(
+    yul_bak: Literal["winner-seven", "loser-none", "both", "off"] = _rule(
         "baks",
         ("winner-seven", "winner-seven"),
-        N_("Yul bak"),
+        N_("Seven yul and yul bak"),
         N_("Who pays double when the winner has 7 or more yul: 16 for 8 points."),
         {
             "winner-seven": N_("Every loser pays double"),
             "loser-none": N_("Only a loser with no yul"),
+            "both": N_("Every loser, and one with no yul again"),
             "off": N_("Off"),
         },
     )
-    go_bak_two: str = _rule(
+    yul_bak_from: int = _rule(
+        "baks",
+        (SEVEN_YUL, SEVEN_YUL),
+        N_("Yul bak from"),
+        N_(
+            "How many yul the winner needs before a loser with no yul pays double, where the table plays "
+            "that. At 5, it comes with the first point for yul."
+        ),
+        whole(1, 9),
+    )
+    go_bak_two: Literal["double", "off"] = _rule(
         "baks",
         ("double", "double"),
         N_("Go bak, two players"),
         N_("A player who called Go and then lost pays double: 14 for 7 points."),
         {"double": N_("The caller pays double"), "off": N_("Off")},
     )
-    go_bak_three: str = _rule(
+    go_bak_three: Literal["cover", "double-own", "double-all", "off"] = _rule(
         "baks",
         ("double-all", "cover"),
         N_("Go bak, three players"),
@@ -220,7 +283,7 @@ class HouseRules(Record):
             "off": N_("Off"),
         },
     )
-    two_callers: str = _rule(
+    two_callers: Literal["first", "last", "split"] = _rule(
         "baks",
         ("split", "last"),
         N_("Both losers called Go"),
@@ -322,6 +385,12 @@ class HouseRules(Record):
         N_("Points for a ttadak on a player's first turn, or 0 for off. At 3, both others pay 3."),
         _PRICE,
     )
+    any_ttadak: bool = _rule(
+        "side-payments",
+        (False, False),
+        N_("Every ttadak is paid"),
+        N_("A ttadak on any turn is paid as an opening ttadak is."),
+    )
     gwang_sale_price: int = _rule(
         "side-payments",
         (0, 1),
@@ -338,7 +407,13 @@ class HouseRules(Record):
         N_("Ssangpi and jokers sell too"),
         N_("Ssangpi and jokers sell like gwang: one gwang and one joker are two cards sold."),
     )
-    gwang_sale_payers: str = _rule(
+    gwang_sale_shake: bool = _rule(
+        "side-payments",
+        (False, False),
+        N_("Three of a month double a sale"),
+        N_("A seller who holds three cards of one month is paid double: 4 for two gwang at 1."),
+    )
+    gwang_sale_payers: Literal["non-dealers", "all"] = _rule(
         "side-payments",
         ("non-dealers", "non-dealers"),
         N_("Who pays for sold gwang"),
@@ -351,7 +426,7 @@ class HouseRules(Record):
         N_("Dokbak"),
         N_("By agreement, a loser who fed the winner or refused a shodang pays both shares: 6 for 3 points."),
     )
-    next_dealer: str = _rule(
+    next_dealer: Literal["leader", "winner"] = _rule(
         "game",
         ("leader", "winner"),
         N_("Next dealer"),
@@ -361,6 +436,12 @@ class HouseRules(Record):
         ),
         {"leader": N_("Whoever leads the game"), "winner": N_("The round's winner")},
     )
+    no_dropping_twice: bool = _rule(
+        "game",
+        (False, False),
+        N_("No dropping out twice in a row"),
+        N_("With four or more at the table, nobody may drop out of two rounds in a row."),
+    )
     stop_at_last_chip: bool = _rule(
         "game",
         (False, False),
@@ -368,14 +449,43 @@ class HouseRules(Record):
         N_("Nobody pays more than they have: a loser with 20 chips who owes 56 pays 20."),
     )
 
-    def at_table(self, rule: str, players: int) -> Any:
-        """The value of a rule that comes in a pair: `at_table("goal", 2)` is `goal_two`."""
-        return getattr(self, f"{rule}_two" if players == 2 else f"{rule}_three")
+    def goal(self, players: int) -> int:
+        return _for(players, self.goal_two, self.goal_three)
+
+    def safe_pi(self, players: int) -> int:
+        """The fewest pi that escape pi bak."""
+        return _for(players, self.pi_bak_max_two, self.pi_bak_max_three) + 1
+
+    def go_bak(self, players: int) -> GoBakRule:
+        return self.go_bak_two if players == 2 else self.go_bak_three
+
+    def president_price(self, players: int) -> int:
+        return _for(players, self.president_two, self.president_three)
+
+    def three_ppeok_price(self, players: int) -> int:
+        return _for(players, self.three_ppeok_two, self.three_ppeok_three)
+
+    def ppeok_price(self, turn: int, players: int) -> int:
+        """The side payment for a ppeok on each turn up to a player's first, second or third."""
+        two = (self.opening_ppeok_two, self.second_ppeok_two, self.third_ppeok_two)
+        three = (self.opening_ppeok_three, self.second_ppeok_three, self.third_ppeok_three)
+        return _for(players, two, three)[turn - 1]
+
+    def ttadak_price(self, players: int) -> int:
+        return _for(players, self.opening_ttadak_two, self.opening_ttadak_three)
 
     def carry(self, nagari: int) -> int:
         """What a win is multiplied by after that many nagari in a row."""
-        doublings = {"off": 0, "once": min(nagari, 1), "stack": nagari}[self.nagari]
-        return min(2**doublings, self.nagari_cap) if self.nagari_cap else 2**doublings
+        match self.nagari:
+            case "off":
+                carry = 1
+            case "once":
+                carry = 2 if nagari else 1
+            case "stack":
+                carry = 1 << nagari
+            case other:
+                assert_never(other)
+        return min(carry, self.nagari_cap) if self.nagari_cap else carry
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump()

@@ -1,20 +1,28 @@
 """From JSON as people type it to a Round, with all of its problems at once."""
 
-from collections.abc import Collection, Iterator
+import os
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from scorer.cards import COPIES, sort_cards
 from scorer.cards.parsing import parse_card, split_cards
-from scorer.inputs.fields import BadValue, Reading, inside, missing, name_key
-from scorer.inputs.typed_text import UNPRINTABLE
+from scorer.inputs.fields import BadValue, Reading, inside, invisible_name, missing, name_key
+from scorer.inputs.typed_text import UNPRINTABLE, is_invisible
 from scorer.limits import PHOTOS_IN_ROUND
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules.deck_checks import deck_problems
 from scorer.rules.hands import SETS
 from scorer.rules.presets import RULES, read_rules
-from scorer.rules.round import Answers, Counts, Player, Round
-from scorer.rules.round_checks import call_problems, ending_problems, player_problems, seat_problems
+from scorer.rules.round import BAK_TITLES, Answers, Counts, Player, Round
+from scorer.rules.round_checks import (
+    call_problems,
+    ending_problems,
+    order_problems,
+    player_problems,
+    seat_problems,
+    typed_problems,
+)
 
 _MOST_PLAYERS_READ = 6
 _MOST_CARDS_READ = 100
@@ -28,6 +36,7 @@ _NOT_A_PATH = N_("{field} must be the path of a photo, not {value}.")
 _NO_PHOTOS = N_("{field}: paths of photos are read only from a round's file. Give the cards here.")
 _TOO_MANY_PHOTOS = N_("A round can have at most {most} photos.")
 _TWO_PILES = N_("{field}: give a pile as cards and photos, or as counts, or as answers, not in two ways.")
+_POINTS_AND_PILE = N_("{field}: give the typed points or the pile, not both.")
 
 
 @dataclass(frozen=True)
@@ -35,17 +44,19 @@ class Examined:
     """As much of a round as could be read.
 
     `payable` says that its players, winner, ending and rules are sound, whatever else is wrong.
-    `faulty` names the players whose own entries are not.
+    `faulty` names the players whose own entries are not. `lacks` is a missing order of the calls, which
+    is no fault in a round that is still being entered.
     """
 
     round: Round | None
     problems: tuple[Problem, ...]
     payable: bool = False
     faulty: frozenset[str] = frozenset()
+    lacks: tuple[Problem, ...] = ()
 
 
 def parse_round(data: Any) -> Round:
-    """The round that `data` describes. Its piles may still be too few to score it."""
+    """The round that `data` describes. It may still lack facts, which `questions` names."""
     examined = examine_round(data)
     if examined.round is None or examined.problems:
         raise Refusal(*examined.problems)
@@ -79,11 +90,17 @@ def _check(reading: Reading, round: Round, players: dict[str, Player]) -> Examin
     if seated and ended:
         table += ending_problems(round, unread)
     known = seated and ended and not table
+    lacks: list[Problem] = []
     if known and not any(field.endswith(".go") or field.startswith("go_order") for field in wrong):
-        table += call_problems(round, unread)
+        miscounted = list(call_problems(round))
+        table += miscounted
+        lacks += () if miscounted else order_problems(round, unread)
     for place, player in players.items():
         reading.note(player_problems(round, player, unread), place)
-    return Examined(round, (*reading.problems, *table, *deck_problems(round)), known and not unread, faulty)
+        if known and round.ending == "stop" and not any(field.endswith(".points") for field in wrong):
+            reading.note(typed_problems(round, player, unread), place)
+    problems = (*reading.problems, *table, *deck_problems(round))
+    return Examined(round, problems, known and not unread, faulty, tuple(lacks))
 
 
 def _unread_rules(wrong: set[str]) -> Collection[str]:
@@ -144,11 +161,25 @@ def _read_player(reading: Reading, data: Any, place: str, allow_photos: bool) ->
     if "answers" in fields:
         answers = reading.record(Answers, fields["answers"], f"{place}.answers")
         fields["answers"] = answers if answers and answers.model_fields_set else None
+    if "baks" in fields:
+        fields["baks"] = _read_words(reading, fields["baks"], f"{place}.baks", 2 * len(BAK_TITLES))
     has_cards = fields.get("cards") is not None or bool(fields.get("photos"))
     if has_cards + bool(fields.get("counts")) + bool(fields.get("answers")) > 1:
         reading.problems.append(BadValue("pile-given-twice", _TWO_PILES).at(f"{place}.counts", None))
         fields |= {"counts": None, "answers": None}
-    return reading.build(Player, fields, place, name=place)
+    elif "points" in fields and (has_cards or fields.get("counts")):
+        reading.problems.append(BadValue("pile-given-twice", _POINTS_AND_PILE).at(f"{place}.points", None))
+        del fields["points"]
+    player = reading.build(Player, fields, place, name=place)
+    if player and is_invisible(player.name):
+        reading.problems.append(invisible_name().at(f"{place}.name", player.name))
+    return player
+
+
+def _read_words(reading: Reading, data: Any, place: str, most: int) -> Sequence[Any]:
+    """A list, which may also be typed as one text with commas or spaces."""
+    words = data.replace(",", " ").split() if isinstance(data, str) else data
+    return reading.items(words, place, most) or ()
 
 
 def _read_counts(reading: Reading, data: Any, place: str) -> Counts | None:
@@ -156,9 +187,7 @@ def _read_counts(reading: Reading, data: Any, place: str) -> Counts | None:
     if fields is None:
         return None
     if "sets" in fields:
-        sets = fields["sets"]
-        sets = sets.replace(",", " ").split() if isinstance(sets, str) else sets
-        fields["sets"] = reading.items(sets, f"{place}.sets", len(SETS)) or ()
+        fields["sets"] = _read_words(reading, fields["sets"], f"{place}.sets", len(SETS))
     counts = reading.build(Counts, fields, place)
     return None if reading.found_fault_in(place) else counts
 
@@ -197,8 +226,9 @@ def _read_photos(reading: Reading, data: Any, place: str, allowed: bool) -> Iter
     if data != [] and not allowed:
         reading.problems.append(BadValue("photos-not-allowed", _NO_PHOTOS).at(place, data))
         return
-    paths = [data] if isinstance(data, str) else data
-    for index, path in enumerate(reading.items(paths, place, PHOTOS_IN_ROUND) or ()):
+    paths = [data] if isinstance(data, str | os.PathLike) else data
+    for index, given in enumerate(reading.items(paths, place, PHOTOS_IN_ROUND) or ()):
+        path = os.fspath(given) if isinstance(given, os.PathLike) else given
         if (
             isinstance(path, str)
             and 0 < len(path.strip()) <= _LONGEST_PATH

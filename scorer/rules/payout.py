@@ -1,29 +1,37 @@
 """What a round pays, line by line."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from scorer.cards import COPIES
 from scorer.problems import N_, Problem, Refusal, Translate
 from scorer.rules.hands import HANDS
-from scorer.rules.round import ENDINGS, MODES
-from scorer.rules.wording import Phrase
+from scorer.rules.round import Bak, CountedAs, Ending, Mode
+from scorer.rules.wording import SENTENCES, Phrase
 
 Operation = Literal["=", "+", "×", "cap"]
+LineRule = Bak | Literal[
+    "hand-points", "president", "three-ppeok", "go", "reverse-go", "shakes", "nagari", "multiplier",
+    "go-bak", "exempt", "cap", "cover", "dokbak", "round-cap", "stake",
+]  # fmt: skip
+Baks = tuple[Bak | Literal["go-bak"], ...]
+Money = Callable[[int], str]  # It words a number of chips as money.
 
 _SIGNS = {"=": "", "+": "+", "×": "×", "cap": "≤ "}
-_BAD_RECORD = N_("A stored payout is damaged, or comes from a newer version.")
+_EACH_POINT = N_("Each point")
+_DAMAGED = N_("A stored payout is damaged.")
+_NEWER = N_("This payout is from a newer version of the scorer. Update the scorer to see it.")
 
 
 @dataclass(frozen=True)
 class Line:
     """One step of a sum. A share that is paid for another player has its own `lines`."""
 
-    rule: str
+    rule: LineRule
     why: Phrase
     op: Operation
     operand: int
@@ -37,10 +45,13 @@ class Line:
     def step(self) -> str:
         return f"{_SIGNS[self.op]}{self.operand}"
 
-    def to_json(self, translate: Translate = N_) -> dict[str, Any]:
-        why = self.why.message(translate)
+    def to_json(self, translate: Translate = N_, money: Money | None = None) -> dict[str, Any]:
+        """`step` and `shown` are the operand and the value as text, which is money at the stake's line."""
+        why, step, shown = self.why.message(translate), self.step, str(self.value)
+        if money and self.rule == "stake":
+            why, step, shown = translate(_EACH_POINT), f"×{money(self.operand)}", money(self.value)
         line = {"rule": self.rule, "why": why, "op": self.op, "operand": self.operand, "value": self.value}
-        line["text"] = f"{why}: {self.step}"
+        line |= {"text": f"{why}: {step}", "step": step, "shown": shown}
         if self.lines:
             line["lines"] = _worded(self.lines, translate)
         return line
@@ -48,7 +59,7 @@ class Line:
 
 @dataclass(frozen=True)
 class ScoredHand:
-    """`count` is how many of its kind the pile has. A counted pile names no `cards`, except in a set."""
+    """A hand of the winner's, who has `count` of its kind. A counted pile names `cards` only in a set."""
 
     hand: str
     points: int
@@ -74,18 +85,18 @@ class Payment:
     chips: int
     lines: tuple[Line, ...]
 
-    def to_json(self, translate: Translate = N_) -> dict[str, Any]:
+    def to_json(self, translate: Translate = N_, money: Money | None = None) -> dict[str, Any]:
         amounts = {"from": self.payer, "to": self.payee, "points": self.points, "chips": self.chips}
-        return {**amounts, "lines": _worded(self.lines, translate)}
+        return {**amounts, "lines": [line.to_json(translate, money) for line in self.lines]}
 
 
 @dataclass(frozen=True)
 class Payout:
-    """`lines` lead to `score`. Those of each payment, and `logged` in points mode, start with them."""
+    """What a round pays. Its `lines` lead to `score`. Each payment's, and `logged`, go on from them."""
 
     winner: str | None
-    ending: str
-    mode: str
+    ending: Ending
+    mode: Mode
     totals: Mapping[str, int]
     hands: tuple[ScoredHand, ...] = ()
     hand_points: int = 0
@@ -93,13 +104,18 @@ class Payout:
     lines: tuple[Line, ...] = ()
     payments: tuple[Payment, ...] = ()
     logged: tuple[Line, ...] = ()
-    baks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    baks: Mapping[str, Baks] = field(default_factory=dict)
     piles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    readings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    readings: Mapping[str, Mapping[str, CountedAs]] = field(default_factory=dict)
     notes: tuple[Phrase, ...] = ()
     warnings: tuple[Phrase | Problem, ...] = ()
 
-    def to_json(self, translate: Translate = N_) -> dict[str, Any]:
+    @property
+    def typed(self) -> bool:
+        """Whether the hand points were typed, and not counted from a pile."""
+        return bool(self.lines) and self.lines[0].why.code == "typed-points"
+
+    def to_json(self, translate: Translate = N_, money: Money | None = None) -> dict[str, Any]:
         logged = self.logged and {"points": self.logged[-1].value, "lines": _worded(self.logged, translate)}
         return {
             "winner": self.winner,
@@ -107,9 +123,10 @@ class Payout:
             "mode": self.mode,
             "hands": _worded(self.hands, translate),
             "hand_points": self.hand_points,
+            "typed": self.typed,
             "score": self.score,
             "lines": _worded(self.lines, translate),
-            "payments": _worded(self.payments, translate),
+            "payments": [payment.to_json(translate, money) for payment in self.payments],
             "logged": logged or None,
             "totals": dict(self.totals),
             "baks": {name: list(baks) for name, baks in self.baks.items()},
@@ -134,16 +151,39 @@ class Payout:
                 return payout
         except (ValueError, KeyError):
             pass
-        raise Refusal(Problem("bad-payout", _BAD_RECORD))
+        raise Refusal(
+            Problem("newer-version", _NEWER) if _is_newer(record) else Problem("bad-payout", _DAMAGED)
+        )
+
+
+def _is_newer(record: Any) -> bool:
+    """Whether a stored payout names an ending, a bak, a hand or a sentence that this version lacks."""
+    try:
+        payout = _records().validate_python(record)
+    except ValidationError as failure:
+        return any(
+            each["type"] == "literal_error" and isinstance(each["input"], str) for each in failure.errors()
+        )
+    lines = every_line(
+        (*payout.lines, *payout.logged, *(line for each in payout.payments for line in each.lines))
+    )
+    phrases = [*(line.why for line in lines), *payout.notes, *payout.warnings]
+    return any(each.code not in SENTENCES for each in phrases if isinstance(each, Phrase)) or any(
+        scored.hand not in HANDS for scored in payout.hands
+    )
+
+
+def every_line(lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines, with those of any share that is paid for another player."""
+    for line in lines:
+        yield line
+        yield from every_line(line.lines)
 
 
 def _names_only_what_exists(payout: Payout) -> bool:
     piles = [*payout.piles.values(), *(hand.cards for hand in payout.hands)]
-    return (
-        payout.mode in MODES
-        and payout.ending in ENDINGS
-        and all(code in COPIES for cards in piles for code in cards)
-        and all(isinstance(warning, Phrase) for warning in payout.warnings)
+    return all(code in COPIES for cards in piles for code in cards) and all(
+        isinstance(warning, Phrase) for warning in payout.warnings
     )
 
 

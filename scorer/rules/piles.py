@@ -1,20 +1,23 @@
-"""The ways a pile can count: the owner's choice of cup and bridge, and what an unseen pile may hold."""
+"""What a pile can mean for a payout: its owner's choice of cup and bridge, and the baks that it suffers."""
 
 from collections.abc import Collection, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from scorer.cards import BRIDGE, CUP
 from scorer.rules.deck_checks import left_in_deck
 from scorer.rules.hands import Tally, hands_in
 from scorer.rules.house import HouseRules
-from scorer.rules.round import Answers, Player, Round
+from scorer.rules.round import Answers, Bak, CountedAs, Player, Round
 
-FLEXIBLE_CARDS = {"cup": CUP, "bridge": BRIDGE}
-YUL_FOR_BAK = 7
+FlexibleCard = Literal["cup", "bridge"]
+
+FLEXIBLE_CARDS: dict[FlexibleCard, str] = {"cup": CUP, "bridge": BRIDGE}
 
 
-class PileReading(NamedTuple):
+class CountedPile(NamedTuple):
+    """One way to count a pile. The yul in `as_pi` count among its pi."""
+
     tally: Tally
     as_pi: tuple[str, ...] = ()
 
@@ -25,81 +28,125 @@ class Standing(NamedTuple):
     has_cards: bool
     has_gwang: bool
     has_yul: bool
+    has_tti: bool
     pi: int
 
 
-def readings_of(player: Player, rules: HouseRules) -> list[PileReading]:
-    """Every way that the owner may count the pile, yul before pi. Empty if the pile is not known."""
-    tally = player.tally()
+EMPTY_PILE = Standing(False, False, False, False, 0)
+
+
+def may_be_pi(card: FlexibleCard, rules: HouseRules) -> bool:
+    return (rules.cup if card == "cup" else rules.bridge) == "either"
+
+
+def owners_choice(card: FlexibleCard, player: Player) -> CountedAs | None:
+    return player.cup if card == "cup" else player.bridge
+
+
+def ways_to_count(player: Player, rules: HouseRules) -> list[CountedPile]:
+    """Every way that the owner may count the pile, yul before pi. There is none if the pile is not known."""
+    tally = player.tally(rules)
     if tally is None:
         return []
-    choices: list[tuple[str, ...]] = [()]
-    for key, card in FLEXIBLE_CARDS.items():
-        chosen = getattr(player, key)
-        if card in (player.cards or ()) and getattr(rules, key) == "either" and chosen != "yul":
-            as_pi = [(*others, card) for others in choices]
-            choices = as_pi if chosen == "pi" else choices + as_pi
-    return [PileReading(tally.with_yul_as_pi(len(cards)), cards) for cards in choices]
+    ways: list[tuple[str, ...]] = [()]
+    for card, code in FLEXIBLE_CARDS.items():
+        chosen = owners_choice(card, player)
+        if code in (player.cards or ()) and may_be_pi(card, rules) and chosen != "yul":
+            as_pi = [(*others, code) for others in ways]
+            ways = as_pi if chosen == "pi" else ways + as_pi
+    return [CountedPile(tally.with_yul_as_pi(len(cards)), cards) for cards in ways]
+
+
+def most_points(player: Player, rules: HouseRules) -> int:
+    """The most hand points that a player's pile can be counted as."""
+    return max(sum(hands_in(way.tally, rules).values()) for way in ways_to_count(player, rules))
 
 
 def hand_points(cards: Collection[str], rules: HouseRules) -> int:
     """The most points that these cards make, with nothing known of the other piles."""
-    readings = readings_of(Player(name="owner", cards=tuple(cards)), rules)
-    return max(sum(hands_in(reading.tally, rules).values()) for reading in readings)
+    return most_points(Player(name="owner", cards=tuple(cards)), rules)
 
 
 def standing_of(tally: Tally) -> Standing:
-    return Standing(
-        any((tally.gwang, tally.yul, tally.tti, tally.pi)), tally.gwang > 0, tally.yul > 0, tally.pi
-    )
+    has_cards = any((tally.gwang, tally.yul, tally.tti, tally.pi))
+    return Standing(has_cards, tally.gwang > 0, tally.yul > 0, tally.tti > 0, tally.pi)
 
 
-def baks_of(loser: Standing, winner: Tally, round: Round) -> tuple[str, ...]:
-    rules = round.rules
-    baks = []
-    if rules.gwang_bak and winner.gwang >= 3 and not loser.has_gwang:
-        baks.append("gwang-bak")
-    if rules.pi_bak and winner.pi >= 10 and _short_of_pi(loser.pi, round):
-        baks.append("pi-bak")
-    if rules.yul_bak == "loser-none" and winner.yul >= YUL_FOR_BAK and not loser.has_yul:
-        baks.append("yul-bak")
-    return tuple(baks)
+def typed_baks(rules: HouseRules) -> tuple[Bak, ...]:
+    """The baks that a loser can suffer under these rules, and so those that may be typed."""
+    played: dict[Bak, bool] = {
+        "gwang-bak": rules.gwang_bak,
+        "pi-bak": rules.pi_bak,
+        "yul-bak": rules.yul_bak in ("loser-none", "both"),
+        "tti-bak": rules.tti_bak,
+    }
+    return tuple([bak for bak, is_played in played.items() if is_played])
+
+
+def asks_seven_yul(rules: HouseRules) -> bool:
+    """Whether seven yul of the winner's double the whole score."""
+    return rules.yul_bak in ("winner-seven", "both")
+
+
+def baks_threatened(winner: Tally, rules: HouseRules) -> list[Bak]:
+    """The baks for which the winner's pile is strong enough."""
+    strong: dict[Bak, bool] = {
+        "gwang-bak": winner.gwang >= 3,
+        "pi-bak": winner.pi >= 10,
+        "yul-bak": winner.yul >= rules.yul_bak_from,
+        "tti-bak": winner.tti >= 5,
+    }
+    return [bak for bak in typed_baks(rules) if strong[bak]]
+
+
+def baks_suffered(loser: Standing, threatened: Sequence[Bak], round: Round) -> list[Bak]:
+    weak: dict[Bak, bool] = {
+        "gwang-bak": not loser.has_gwang,
+        "pi-bak": _short_of_pi(loser.pi, round),
+        "yul-bak": not loser.has_yul,
+        "tti-bak": not loser.has_tti,
+    }
+    return [bak for bak in threatened if weak[bak]]
 
 
 def _short_of_pi(pi: int, round: Round) -> bool:
-    return pi <= round.rule("pi_bak_max") and not (pi == 0 and round.rules.pi_bak_zero_exempt)
+    return pi < round.safe_pi and not (pi == 0 and round.rules.pi_bak_zero_exempt)
 
 
-def possible_standings(loser: Player, round: Round, winner: Sequence[PileReading]) -> list[Standing]:
+def possible_standings(loser: Player, round: Round, winner: Sequence[CountedPile]) -> list[Standing]:
     """What a pile that was not given may be like, the safest first.
 
     Only what the winner's pile threatens is varied, and only as far as the deck has cards left.
     """
-    rules, known = round.rules, loser.answers or Answers()
-    empty = Standing(False, False, False, 0)
+    known = loser.answers or Answers()
     if known.has_cards is False:
-        return [empty]
-    tallies = [reading.tally for reading in winner]
+        return [EMPTY_PILE]
+    threatened = {bak for way in winner for bak in baks_threatened(way.tally, round.rules)}
 
-    def any_of(kind: str, answer: bool | None, matters: bool) -> Sequence[bool]:
+    def any_of(kind: str, answer: bool | None, bak: Bak) -> Sequence[bool]:
         if answer is not None:
             return [answer]
-        if not matters:
+        if bak not in threatened:
             return [True]
         return [True, False] if left_in_deck(round, kind) > 0 else [False]
 
-    gwang = any_of("gwang", known.has_gwang, rules.gwang_bak and tallies[0].gwang >= 3)
-    yul = any_of("yul", known.has_yul, rules.yul_bak == "loser-none" and tallies[0].yul >= YUL_FOR_BAK)
-    safe = round.rule("pi_bak_max") + 1
-    pi = [safe if known.pi is None else known.pi]
-    if known.pi is None and rules.pi_bak and tallies[-1].pi >= 10:
+    gwang = any_of("gwang", known.has_gwang, "gwang-bak")
+    yul = any_of("yul", known.has_yul, "yul-bak")
+    tti = any_of("tti", known.has_tti, "tti-bak")
+    pi = [round.safe_pi if known.pi is None else known.pi]
+    if known.pi is None and "pi-bak" in threatened:
         left = max(0, left_in_deck(round, "pi"))
-        pi = sorted(
-            {min(safe, left), min(1, left), 0}, key=lambda count: (_short_of_pi(count, round), -count)
-        )
-    standings = [Standing(True, *facts) for facts in product(gwang, yul, pi)]
-    may_be_empty = not (known.has_cards or known.has_gwang or known.has_yul or known.pi)
-    return [*standings, empty] if may_be_empty and exempts_empty_piles(round) else standings
+        counts = {min(round.safe_pi, left), min(1, left), 0}
+        pi = sorted(counts, key=lambda count: (_short_of_pi(count, round), -count))
+    standings = [Standing(True, *facts) for facts in product(gwang, yul, tti, pi)]
+    may_be_empty = not (known.has_cards or known.has_gwang or known.has_yul or known.has_tti or known.pi)
+    return [*standings, EMPTY_PILE] if may_be_empty and exempts_empty_piles(round) else standings
+
+
+def is_known_empty(player: Player) -> bool:
+    if tally := player.tally():
+        return standing_of(tally) == EMPTY_PILE
+    return player.answers is not None and player.answers.has_cards is False
 
 
 def exempts_empty_piles(round: Round) -> bool:

@@ -16,7 +16,6 @@ PRESETS = {
     name: HouseRules(preset=name, **{key: rule.presets[place] for key, rule in RULES.items()})
     for place, name in enumerate(PRESET_TITLES)
 }
-_FORM_TYPES = {"integer": "number", "boolean": "switch", "string": "choice"}
 
 
 def parse_rules(data: Any) -> HouseRules:
@@ -61,7 +60,7 @@ def _describe(key: str, rule: Rule, translate: Translate) -> dict[str, Any]:
         "group": rule.group,
         "title": translate(rule.title),
         "explanation": translate(rule.explanation),
-        "type": _FORM_TYPES[schema["type"]],
+        "type": "choice" if rule.labels else "number" if schema["type"] == "integer" else "switch",
         "min": schema.get("minimum"),
         "max": schema.get("maximum"),
         "choices": [{"value": value, "label": translate(label)} for value, label in rule.labels.items()],

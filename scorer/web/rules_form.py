@@ -1,6 +1,6 @@
 """The house-rules form, templates/parts/house_rules.html: what it shows, and what it sends back."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from scorer.rules import PRESETS, describe_rules, parse_rules
@@ -9,8 +9,11 @@ from scorer.web.language import gettext
 PREFIX = "rule-"
 
 
-def rules_form(rules: Any) -> dict[str, Any]:
-    """`rules` is as in a round: a preset's name, or a preset with overrides."""
+def rules_form(rules: Any, leave_out: Collection[str] = ()) -> dict[str, Any]:
+    """The form's values for `rules`, which is a preset's name or a preset with overrides.
+
+    The rules in `leave_out` stand under `apart` and in no group, for a page that shows them elsewhere.
+    """
     chosen = parse_rules(rules).to_json()
     described = describe_rules(gettext)
     presets = {
@@ -18,13 +21,20 @@ def rules_form(rules: Any) -> dict[str, Any]:
         for name, values in described["presets"].items()
     }
     groups: dict[str, list[dict[str, Any]]] = {group: [] for group in described["groups"]}
+    apart = {}
     for rule in described["rules"]:
         name, value = PREFIX + rule["key"], _as_field(chosen[rule["key"]])
         changed = value != presets[chosen["preset"]][name]
-        groups[rule["group"]].append({**rule, "name": name, "value": value, "changed": changed})
+        options = [(_as_field(each["value"]), each["label"]) for each in rule["choices"]]
+        field = {**rule, "name": name, "value": value, "options": options, "changed": changed}
+        if rule["key"] in leave_out:
+            apart[rule["key"]] = field
+        else:
+            groups[rule["group"]].append(field)
     return {
         "preset": chosen["preset"],
         "presets": presets,
+        "apart": apart,
         "titles": described["preset_titles"],
         "groups": [(group, described["groups"][group], listed) for group, listed in groups.items()],
     }

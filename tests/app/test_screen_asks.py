@@ -123,8 +123,8 @@ def test_go_or_stop_gives_facts_and_leaves_out_blocked_sets(screen):
     screen.pick(1, ["3-tti", "6-tti", "9-tti"])
     outlook = words(re.search(r'id="outlook".*?</details>', screen.html(), flags=re.S)[0])
     assert "has reached the goal" in outlook
-    assert "stopping now: 7" in outlook
-    assert "one more point: 9" in outlook
+    assert "Stopping now pays 7" in outlook
+    assert "A yul: 18" in outlook
     assert "South is one card from Cheongdan" in outlook
     assert "Hongdan" not in outlook
 

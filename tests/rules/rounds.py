@@ -56,7 +56,7 @@ GUIDE_56 = round_of([*FOUR_GWANG, *pi(12)], {"cards": [], "go": 1})
 
 def _values(rule):
     schema = rule.accepts.schema
-    if schema["type"] == "integer":
+    if "minimum" in schema:
         return range(max(1, schema["minimum"]), 9)
     return schema.get("enum", (True, False))
 
@@ -75,7 +75,11 @@ def deal(random):
     players[0] |= {"shakes": random.randrange(3), "bombs": random.randrange(3)}
     calls = [player["name"] for player in players for _ in range(player["go"])]
     rules = {key: random.choice(_values(rule)) for key, rule in RULES.items()}
-    rules |= {"share_cap": random.choice((0, 0, 0, 30, 500)), "dokbak": True}
+    rules |= {
+        "share_cap": random.choice((0, 0, 0, 30, 500)),
+        "round_cap": random.choice((0, 0, 0, 40, 900)),
+        "dokbak": True,
+    }
     round = {
         "rules": rules,
         "mode": random.choice(("chips", "chips", "points")),
@@ -83,6 +87,7 @@ def deal(random):
         "ending": random.choice(("stop",) * 8 + ("president", "three-ppeok")),
         "winner": "North",
         "nagari": random.choice((0, 0, 1, 4)),
+        "multiplier": random.choice((1, 1, 1, 3)),
         "go_order": random.sample(calls, len(calls)),
         "players": players,
     }

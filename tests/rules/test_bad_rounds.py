@@ -38,7 +38,7 @@ def counted(**counts):
         (round_of(HONGDAN, None, winner="Nort"), "unknown-winner", "Nort"),
         (round_of(HONGDAN, None, winner=None), "winner-needed", "who won"),
         (round_of(HONGDAN, None, ending="nagari"), "unexpected-winner", "Nobody wins"),
-        (round_of(HONGDAN, None, ending="three-ppeok"), "ending-off", "three_ppeok_two"),
+        (round_of(HONGDAN, None, ending="three-ppeok"), "ending-off", "do not play this ending"),
         (round_of(HONGDAN, None, ending="draw"), "bad-value", "nagari"),
         (round_of(HONGDAN, None, nagary=1), "unknown-key", "“nagari”"),
         (round_of(THREE_GWANG, {"crads": []}), "unknown-key", "“cards”"),

@@ -20,7 +20,7 @@ def test_the_guides_second_example_pays_56():
     assert (payout.score, payout.totals) == (7, {"North": 56, "South": -56})
 
 
-@pytest.mark.parametrize("name", ["published.jsonl", "known-faults.jsonl"])
+@pytest.mark.parametrize("name", ["published.jsonl", "known-faults.jsonl", "new-rules.jsonl"])
 def test_rounds_with_known_results(shared, name):
     cases = [json.loads(line) for line in (shared / "rules" / name).read_text("utf-8").splitlines()]
     assert cases

@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from scorer import Payout, receipt_text, score_round
-from scorer.rules import count_pile, parse_round, questions
+from scorer.rules import count_pile, parse_round, parse_rules, questions
 from scorer.translation import translator
 from tests.rules.rounds import dealt_rounds
 
@@ -64,7 +64,7 @@ def test_counts_pay_as_the_cards_that_were_counted(round):
     round["rules"] |= {"cup": "yul", "bridge": "yul"}
     counted = deepcopy(round)
     for player in counted["players"]:
-        tally = count_pile(player.pop("cards"))
+        tally = count_pile(player.pop("cards"), parse_rules(round["rules"]))
         player["counts"] = tally._asdict() | {"sets": list(tally.sets)}
     assert score_round(counted).totals == score_round(round).totals
 
@@ -90,11 +90,12 @@ def test_answering_only_what_is_asked_pays_as_the_whole_piles_do(round):
     truths = {}
     for loser in round["players"][1:]:
         cards = loser.pop("cards")
-        tally = count_pile(cards)
+        tally = count_pile(cards, parse_rules(round["rules"]))
         facts = {
             "has_cards": bool(cards),
             "has_gwang": tally.gwang > 0,
             "has_yul": tally.yul > 0,
+            "has_tti": tally.tti > 0,
             "pi": tally.pi,
         }
         truths[loser["name"]] = (loser.setdefault("answers", {}), facts)

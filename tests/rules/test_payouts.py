@@ -203,7 +203,7 @@ def test_the_json_of_a_payout():
     [payment] = payout["payments"]
     assert payment.pop("lines")[-1] == {
         "rule": "go-bak", "why": "Go bak: South called Go and lost", "op": "×", "operand": 2, "value": 32,
-        "text": "Go bak: South called Go and lost: ×2",
+        "text": "Go bak: South called Go and lost: ×2", "step": "×2", "shown": "32",
     }  # fmt: skip
     assert payment == {"from": "South", "to": "North", "points": 32, "chips": 32}
     assert (payout["winner"], payout["hand_points"], payout["score"], payout["warnings"]) == (
@@ -226,8 +226,8 @@ def test_a_payout_stored_by_the_first_release_still_reads():
     "damage",
     [
         {"score": "many"},
-        {"mode": "cash"},
-        {"notes": [{"code": "no-such-sentence", "values": {}}]},
+        {"mode": 3},
+        {"notes": [{"values": {}}]},
         {"notes": [{"code": "cup-pi", "values": {}}]},
         {"piles": {"North": ["../secret"]}},
         {"warnings": [{"code": "x", "template": "{a.__class__}", "values": {"a": [1]}}]},

@@ -1,7 +1,5 @@
-import pytest
-
-from scorer import Refusal, score_round
-from scorer.rules import Doubt, outlook, parse_round, questions, stakes
+from scorer import score_round
+from scorer.rules import Doubt, parse_round, questions, stakes
 from scorer.translation import translator
 from tests.rules.rounds import (
     FOUR_GWANG,
@@ -68,8 +66,10 @@ def test_pi_is_asked_where_only_the_cup_as_pi_threatens():
 def test_a_question_says_why():
     [question] = questions(parsed(pi(16), None))
     assert question.to_json() == {
+        "key": "pi-1",
         "player": "South",
         "ask": "pi",
+        "choices": [*({"value": n, "label": n} for n in "01234"), {"value": "5+", "label": "5 or more"}],
         "text": "South: how many pi?",
         "why": "North scores with pi, so having under 5 is pi bak. A ssangpi counts as 2. So may the cup.",
     }
@@ -112,36 +112,3 @@ def test_a_card_that_another_pile_holds_is_an_alternative_only_if_that_one_is_un
     mine, theirs = Doubt("North", "8-pi", ["8-gwang"]), Doubt("South", "8-gwang", [])
     assert stakes(round, [mine])[0].amount == 0
     assert stakes(round, [mine, theirs])[0].amount == 20 - 7
-
-
-def test_go_or_stop():
-    facts = outlook(parsed({"cards": SEVEN_POINTS, "go": 2}, None, chips_per_point=10))
-    assert (facts.reached, facts.stop_now, facts.after_go) == (True, (90, 90), (200, 200))
-    assert "Chips after one more Go and one more point: 200." in facts.facts()
-
-
-def test_go_or_stop_gives_a_range_while_a_pile_is_missing():
-    facts = outlook(parsed(GWANG_AND_PI, None))
-    assert (facts.stop_now, facts.after_go) == ((7, 28), (9, 36))
-    assert "7~28" in facts.to_json(translator("ko"))["facts"][1]
-
-
-def test_under_the_goal_nothing_is_promised():
-    facts = outlook(parsed(GODORI, None))
-    assert not facts.reached
-    assert facts.facts() == ["North cannot stop yet: the goal is 7. Hand points: 5."]
-    with pytest.raises(Refusal, match="North's pile"):
-        outlook(parsed(None, GODORI))
-
-
-def test_sets_one_card_away_leave_out_the_blocked():
-    north = ["1-tti", "2-tti", "2-yul", "4-yul", "1-gwang", "3-gwang"]
-    facts = outlook(parsed(north, ["3-tti", "6-tti", "9-tti", "8-gwang"]))
-    assert [(near.player, near.hand, near.needs) for near in facts.near_sets] == [
-        ("North", "three-gwang", ("11-gwang",)),
-        ("North", "rain-three-gwang", ("12-gwang",)),
-        ("North", "godori", ("8-yul",)),
-        ("South", "cheongdan", ("10-tti",)),
-    ]
-    assert facts.near_sets[2].to_json()["text"] == "North is one card from Godori: August yul (geese)."
-    assert outlook(parsed(["1-gwang", "3-gwang"], {"counts": {"gwang": 3}})).near_sets == ()

@@ -10,12 +10,13 @@ from scorer.problems import N_, Problem, Refusal
 
 _ROUND_FLAGS = {
     "winner": ("NAME", "who won"),
-    "ending": ("ENDING", "stop (the default), president, three-ppeok, nagari or void"),
+    "ending": ("ENDING", "stop (the default), president, three-ppeok, nagari, shodang or void"),
     "rules": ("PRESET", "moon-rabbit (the default) or korean"),
     "rule": ("KEY=VALUE", "change one house rule; may be repeated (see: scorer rules)"),
     "mode": ("MODE", "chips (the default) or points"),
     "chips-per-point": ("N", "the stake (default: 1)"),
     "nagari": ("N", "nagari endings since the last win"),
+    "multiplier": ("N", "what the table agreed to multiply this round by (default: 1)"),
     "go-order": ("NAME,...", "who called each Go, in order"),
     "dokbak": ("NAME", "the loser who pays both shares"),
 }
@@ -25,6 +26,8 @@ _PLAYER_FLAGS = {
     "photo": ("FILE", "a photo of the pile; may be repeated"),
     "counts": ("KEY=N,...", "the pile as counted, as in gwang=3,rain,yul=5,godori; the rest is 0"),
     "answers": ("KEY=VALUE,...", "what is known of a loser, as in has_gwang=no,pi=6; the rest is unknown"),
+    "points": ("N", "the winner's hand points before Go, in place of a pile"),
+    "baks": ("BAK,...", "with --points, a loser's gwang-bak, pi-bak, yul-bak or tti-bak; may be repeated"),
     "go": ("N", "times they called Go"),
     "shakes": ("N", "shakes (Heudeum)"),
     "bombs": ("N", "bombs"),
@@ -47,6 +50,7 @@ def add_round_flags(parser: argparse.ArgumentParser) -> None:
         for flag, (metavar, meaning) in flags.items():
             group.add_argument(f"--{flag}", action=_InOrder, metavar=metavar, help=meaning)
     group.add_argument("--empty", action=_InOrder, nargs=0, help="they captured nothing")
+    group.add_argument("--seven-yul", action=_InOrder, nargs=0, help="with --points, the winner has 7 yul")
 
 
 def round_from_flags(flags: Iterable[tuple[str, Any]]) -> dict[str, Any]:
@@ -82,6 +86,10 @@ def _describe_player(player: dict[str, Any], flag: str, value: str) -> None:
             raise Refusal(Problem("bad-flags", _EMPTY_WITH_CARDS))
         if names := split_cards(value):
             player.setdefault("cards", []).extend(names)
+    elif flag == "seven-yul":
+        _set_once(player, flag, True)
+    elif flag == "baks":
+        player.setdefault("baks", []).extend(value.replace(",", " ").split())
     elif flag == "photo":
         player.setdefault("photos", []).append(value)
     elif flag in ("counts", "answers"):

@@ -19,6 +19,7 @@ examples:
   scorer score rounds.jsonl --json  one round a line in, one payout or refusal a line out
   scorer score --winner North --player North --photo north.jpg --player South --photo south.jpg
   scorer score --winner North --player North --counts yul=6,godori --player South --go 1
+  scorer score --winner North --player North --points 7 --player South --baks pi-bak
   scorer score --rules korean --winner A --player A --cards "crane 3-gwang 팔광" --player B --empty
 """
 _NO_ROUND = N_("Name a round's file, or give a round by flags. See: scorer score --help")
@@ -27,7 +28,7 @@ _UNREADABLE = N_("{file} cannot be opened ({reason}).")
 
 
 def add_parser(subparsers: Any) -> None:
-    summary = "score a round from its cards, counts or photos"
+    summary = "score a round from its points, cards, counts or photos"
     usage = "scorer score [--json] [--deck NAME] (FILE | FLAGS)"
     parser = subparsers.add_parser("score", help=summary, description=summary, usage=usage, epilog=EXAMPLES)
     parser.add_argument(

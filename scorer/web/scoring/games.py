@@ -88,7 +88,7 @@ def sit_at_table(draft: Draft) -> Table | None:
 
 
 def _reopened(round: Mapping[str, Any], rules: HouseRules) -> Draft:
-    safe_pi = rules.at_table("pi_bak_max", len(round["players"])) + 1
+    safe_pi = rules.safe_pi(len(round["players"]))
     numbers = {player["name"]: number for number, player in enumerate(round["players"])}
     calls = [numbers[name] for name in round.get("go_order") or () if name != round.get("winner")]
     return Draft(

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from scorer import limits
 from scorer.problems import N_
-from scorer.rules import outlook
+from scorer.rules import endings_played, outlook
 from scorer.web.language import gettext, ngettext
 from scorer.web.receipts import ReceiptView, receipt_view
 from scorer.web.rules_form import rules_summary
@@ -87,17 +87,13 @@ def _outlook(verdict: Verdict) -> dict[str, Any] | None:
 def _choices(sitting: Sitting, verdict: Verdict) -> Choices:
     draft = sitting.draft
     table_size = 2 if len(draft.playing) == 2 else 3
-    off = [
-        end
-        for end in ("president", "three-ppeok")
-        if not sitting.rules.at_table(end.replace("-", "_"), table_size)
-    ]
+    played = endings_played(sitting.rules, table_size)
     return Choices(
         winners=[(seat, sitting.names[seat]) for seat in draft.playing],
         endings=[
             (end, gettext(text))
             for end, (_, text) in _ENDINGS.items()
-            if end not in off or end == draft.ending
+            if end in played or end == draft.ending
         ],
         ending=gettext(_ENDINGS[draft.ending][0]),
         share_asks=_share_asks(sitting, verdict),
