@@ -58,8 +58,7 @@ def test_json_is_the_payout(scorer):
 def test_the_receipt_follows_the_terminals_language(scorer, monkeypatch):
     monkeypatch.setenv("LANGUAGE", "ko")
     assert (
-        "피박: South 피 0장(5장 미만): ×2 → 28"
-        in scorer("score r.json", {"r.json": IN_KOREAN.encode()})[1]
+        "피박: South 피 0장(5장 미만): ×2 → 28" in scorer("score r.json", {"r.json": IN_KOREAN.encode()})[1]
     )
 
 
