@@ -56,13 +56,15 @@ def padded(boxes: np.ndarray, margin: float) -> np.ndarray:
 def shared_areas(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The area that each box of `first` has in common with each of `second`."""
     shared = np.zeros((len(first), len(second)), np.float32)
-    if shared.size:
-        low, high = first.min(axis=1)[:, None], first.max(axis=1)[:, None]
-        near = ((low < second.max(axis=1)) & (high > second.min(axis=1))).all(axis=2)
-        first, second = first.astype(np.float32), second.astype(np.float32)
-        for i, j in zip(*np.nonzero(near), strict=True):
-            shared[i, j] = cv2.intersectConvexConvex(first[i], second[j])[0]
-    return shared
+    if not shared.size:
+        return shared
+    low, high = first.min(axis=1)[:, None], first.max(axis=1)[:, None]
+    near = ((low < second.max(axis=1)) & (high > second.min(axis=1))).all(axis=2)
+    mirrored = first is second
+    ones, others = list(first.astype(np.float32)), list(second.astype(np.float32))
+    for i, j in np.argwhere(np.triu(near) if mirrored else near).tolist():
+        shared[i, j] = cv2.intersectConvexConvex(ones[i], others[j])[0]
+    return np.maximum(shared, shared.T) if mirrored else shared
 
 
 def areas(boxes: np.ndarray) -> np.ndarray:

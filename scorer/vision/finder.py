@@ -1,7 +1,7 @@
 """Finds the showing part of each card, with a YOLO oriented-box model of one class.
 
-A survey of the whole photo gives the cards' size, angle and region. A close look then sees that region
-turned straight, with cards at the size that the model knows best.
+A survey of the whole photo gives the cards' size, angle and places. A close look then sees each group
+of cards turned straight, with cards at the size that the model knows best.
 """
 
 from dataclasses import dataclass
@@ -9,14 +9,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from scorer.vision.boxes import corners_of, overlaps, sides
+from scorer.vision.boxes import areas, corners_of, overlaps, padded, shared_areas, sides
 from scorer.vision.seams import Network
 
 _STRIDE = 32
 _GREY = 114
 _SURVEY_SIDE, _OTHER_SURVEY_SIDES = 384, (80, 160, 864)
 _KNOWN_LENGTHS = (26, 120)  # of a card, in pixels, where a survey can be trusted
-_BEST_LENGTH = 66
+_SURVEYED_LENGTH, _BEST_LENGTH = 30, 66
+_MARGIN = 0.75  # of a card's length, round the cards of a close look
+_WORTH_SPLITTING = 0.8
 _LARGEST_LOOK = 1280
 _FAINT, _CLEAR = 0.12, 0.82
 _DOUBTFUL, _SECOND_ZOOM = (0.25, 0.72), 1.2  # such a score earns another look, upside down and larger
@@ -69,6 +71,37 @@ class Pyramid:
         return self._levels[depth], 2**depth
 
 
+@dataclass(frozen=True)
+class _View:
+    """What one look sees: a `warp` (2 by 3) of the picture, out to `extent` pixels across and down."""
+
+    warp: np.ndarray
+    extent: np.ndarray
+
+    @classmethod
+    def around(cls, picture: Pyramid, boxes: Boxes, length: float, zoom: float, turn: float) -> "_View":
+        """The boxes turned straight, with a card of that `length` at the size that the model knows best."""
+        down = boxes.leading()[:, 2] - boxes.leading()[:, 1]
+        angle = turn + np.angle(np.exp(4j * np.arctan2(down[:, 1], down[:, 0])).sum()) / 4
+        axes = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+        points = boxes.corners.reshape(-1, 2) @ axes.T
+        frame = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * picture.size @ axes.T
+        low = np.maximum(points.min(axis=0) - _MARGIN * length, frame.min(axis=0) - 0.1 * length)
+        high = np.minimum(points.max(axis=0) + _MARGIN * length, frame.max(axis=0) + 0.1 * length)
+        extent = np.maximum(high - low, length)
+        scale = min(_BEST_LENGTH * zoom / length, _LARGEST_LOOK / float(extent.max()))
+        return cls(np.column_stack([axes, -low]) * scale, extent * scale)
+
+    @property
+    def scale(self) -> float:
+        return float(np.hypot(*self.warp[0, :2]))
+
+    @property
+    def area(self) -> float:
+        """In pixels of the picture."""
+        return float(self.extent.prod()) / self.scale**2
+
+
 class Finder:
     def __init__(self, network: Network) -> None:
         self._network = network
@@ -78,69 +111,109 @@ class Finder:
         survey = self._survey(picture)
         if not len(survey):
             return survey, survey
-        close = self.look_closely(picture, survey)
-        if ((close.scores > _DOUBTFUL[0]) & (close.scores < _DOUBTFUL[1])).any():
-            close = _agreed(close, self.look_closely(picture, close, _SECOND_ZOOM, turn=np.pi))
-        return close, survey
+        return self._look_again(picture, self.look_closely(picture, survey)), survey
 
     def look_over(self, picture: Pyramid, scale: float) -> Boxes:
-        return self._look(picture, np.eye(2, 3) * scale, picture.size * scale)
+        return self._look(picture, _View(np.eye(2, 3) * scale, picture.size * scale))
 
-    def look_closely(self, picture: Pyramid, around: Boxes, zoom: float = 1.0, turn: float = 0.0) -> Boxes:
-        length = around.card_length()
-        down = around.leading()[:, 2] - around.leading()[:, 1]
-        angle = turn + np.angle(np.exp(4j * np.arctan2(down[:, 1], down[:, 0])).sum()) / 4
-        axes = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-        points = around.corners.reshape(-1, 2) @ axes.T
-        frame = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * picture.size @ axes.T
-        low = np.maximum(points.min(axis=0) - 0.75 * length, frame.min(axis=0) - 0.1 * length)
-        high = np.minimum(points.max(axis=0) + 0.75 * length, frame.max(axis=0) + 0.1 * length)
-        extent = np.maximum(high - low, length)
-        scale = min(_BEST_LENGTH * zoom / length, _LARGEST_LOOK / float(extent.max()))
-        return self._look(picture, np.column_stack([axes, -low]) * scale, extent * scale)
+    def look_closely(self, picture: Pyramid, around: Boxes, zoom: float = 1.0) -> Boxes:
+        return self._look_at_each(picture, around, around.card_length(), zoom)
 
     def _survey(self, picture: Pyramid) -> Boxes:
-        tried = []
-        for side in (_SURVEY_SIDE, *_OTHER_SURVEY_SIDES):
-            scale = side / float(picture.size.max())
-            boxes = self.look_over(picture, scale)
-            if len(boxes) and boxes.scores[0] > _CLEAR and side == _SURVEY_SIDE:
-                shortest, longest = _KNOWN_LENGTHS
-                if shortest < boxes.card_length() * scale < longest:
-                    return boxes
-            tried.append(boxes)
-        return max(tried, key=lambda boxes: float((boxes.scores**12).sum()))
+        longest = float(picture.size.max())
+        first = self.look_over(picture, _SURVEY_SIDE / longest)
+        if len(first) and first.scores[0] > _CLEAR:
+            length = first.card_length() * _SURVEY_SIDE / longest
+            if length <= _KNOWN_LENGTHS[0]:  # a whole table, perhaps, where a lone card is easily missed
+                side = min(_SURVEY_SIDE * _SURVEYED_LENGTH / length, max(_OTHER_SURVEY_SIDES))
+                return max(first, self.look_over(picture, side / longest), key=_clearness)
+            if length < _KNOWN_LENGTHS[1]:
+                return first
+        others = (self.look_over(picture, side / longest) for side in _OTHER_SURVEY_SIDES)
+        return max(first, *others, key=_clearness)
 
-    def _look(self, picture: Pyramid, view: np.ndarray, extent: np.ndarray) -> Boxes:
-        """Run the model on an affine `view` of the picture. The boxes are in the picture's pixels."""
-        pixels, shrink = picture.level(float(np.hypot(*view[0, :2])))
-        linear = view[:, :2] * shrink
-        warp = np.column_stack([linear, view[:, 2] + linear.sum(axis=1) / 2 - 0.5])
-        width, height = (np.maximum(np.ceil(extent / _STRIDE), 1) * _STRIDE).astype(int)
+    def _look_again(self, picture: Pyramid, boxes: Boxes) -> Boxes:
+        """Doubtful boxes, and those that they touch, are also seen upside down and larger."""
+        doubtful = boxes[(boxes.scores > _DOUBTFUL[0]) & (boxes.scores < _DOUBTFUL[1])]
+        if not len(doubtful):
+            return boxes
+        length = boxes.card_length()
+        disputed = padded(doubtful.corners, 0.1 * length)
+
+        def in_dispute(some: Boxes) -> np.ndarray:
+            return shared_areas(some.corners, disputed).max(axis=1, initial=0) > 0.1 * areas(some.corners)
+
+        asked = in_dispute(boxes)
+        second = self._look_at_each(picture, boxes[asked], length, _SECOND_ZOOM, turn=np.pi)
+        alike = overlaps(second.corners, boxes.corners[asked]).max(axis=1, initial=0) > _SAME_BOX
+        return _best_of_alike(
+            _together(boxes[~asked], _agreed(boxes[asked], second[alike | in_dispute(second)]))
+        )
+
+    def _look_at_each(
+        self, picture: Pyramid, around: Boxes, length: float, zoom: float, turn: float = 0
+    ) -> Boxes:
+        """Groups of cards that lie far apart get a look each, where that spares much of the bare table."""
+        whole = _View.around(picture, around, length, zoom, turn)
+        groups = _groups(around.corners, _MARGIN * length)
+        views = {
+            group: _View.around(picture, around[groups == group], length, zoom, turn) for group in set(groups)
+        }
+        if sum(view.area for view in views.values()) > _WORTH_SPLITTING * whole.area:
+            return self._look(picture, whole)
+        centres, found = around.corners.mean(axis=1), []
+        for group, view in views.items():
+            boxes = self._look(picture, view)
+            # A view may cut through another group, whose own view shows it whole.
+            distances = np.linalg.norm(boxes.corners.mean(axis=1)[:, None] - centres, axis=2)
+            found.append(boxes[groups[distances.argmin(axis=1)] == group])
+        return _best_of_alike(_together(*found))
+
+    def _look(self, picture: Pyramid, view: _View) -> Boxes:
+        """Runs the model on a view. The boxes are in the picture's pixels."""
+        pixels, shrink = picture.level(view.scale)
+        linear, shift = view.warp[:, :2], view.warp[:, 2]
+        warp = np.column_stack([linear * shrink, shift + linear.sum(axis=1) * shrink / 2 - 0.5])
+        width, height = (np.maximum(np.ceil(view.extent / _STRIDE), 1) * _STRIDE).astype(int)
         seen = cv2.warpAffine(
             pixels, warp, (int(width), int(height)), borderValue=(_GREY / picture.gain,) * 3
         )
         if picture.gain > 1:
             seen = cv2.convertScaleAbs(seen, alpha=picture.gain)
         boxes = _distinct(self._network.run(seen[None])[0][0].T)
-        corners = (boxes.corners - view[:, 2]) @ np.linalg.inv(view[:, :2]).T
+        corners = (boxes.corners - shift) @ np.linalg.inv(linear).T
         centres = corners.mean(axis=1)
-        return Boxes(corners.astype(np.float32), boxes.scores)[
-            ((centres > 0) & (centres < picture.size)).all(axis=1)
-        ]
+        inside = ((centres > 0) & (centres < picture.size)).all(axis=1)
+        return Boxes(corners.astype(np.float32), boxes.scores)[inside]
+
+
+def _clearness(boxes: Boxes) -> float:
+    return float((boxes.scores**12).sum())
+
+
+def _groups(corners: np.ndarray, margin: float) -> np.ndarray:
+    """A number for each box, which it shares with all whose margins meet its own."""
+    low, high = corners.min(axis=1) - margin, corners.max(axis=1) + margin
+    near = ((low[:, None] <= high) & (high[:, None] >= low)).all(axis=2)
+    groups = np.arange(len(corners))
+    while ((lowest := np.where(near, groups, len(groups)).min(axis=1)) < groups).any():
+        groups = lowest
+    return groups
+
+
+def _together(*parts: Boxes) -> Boxes:
+    corners = np.concatenate([part.corners for part in parts])
+    scores = np.concatenate([part.scores for part in parts])
+    return Boxes(corners, scores)[np.argsort(-scores, kind="stable")]
 
 
 def _agreed(first: Boxes, second: Boxes) -> Boxes:
     """The boxes of two looks. One that only one of them saw loses score."""
-    if not len(second):
-        return first
-    both = Boxes(
-        np.concatenate([first.corners, second.corners]), np.concatenate([first.scores, second.scores])
-    )
     alike = overlaps(first.corners, second.corners) > _SAME_BOX
-    echoes = np.concatenate([(alike * second.scores).max(axis=1), (alike.T * first.scores).max(axis=1)])
-    both = Boxes(both.corners, 0.6 * both.scores + 0.4 * echoes)
-    return _best_of_alike(both[np.argsort(-both.scores, kind="stable")])
+    return _together(
+        Boxes(first.corners, 0.6 * first.scores + 0.4 * (alike * second.scores).max(axis=1, initial=0)),
+        Boxes(second.corners, 0.6 * second.scores + 0.4 * (alike.T * first.scores).max(axis=1, initial=0)),
+    )
 
 
 def _best_of_alike(boxes: Boxes) -> Boxes:
