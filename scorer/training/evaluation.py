@@ -29,6 +29,5 @@ def read_folder(
     attempts = []
     for label in tqdm(read_labels(folder), folder.name, leave=False, unit="photo", disable=None):
         photo = open_photo(label.path, label.path.name)
-        options = {"table": True} if label.piles else {}
-        attempts.append(Attempt(label, reader.read(photo, deck_of(label), **options)))
+        attempts.append(Attempt(label, reader.read(photo, deck_of(label), table=bool(label.piles))))
     return attempts

@@ -29,11 +29,20 @@ class _FromBytes(nn.Module):
         return self.network(pictures.permute(0, 3, 1, 2).float() * (1 / 255))
 
 
+class _FourthChannel(nn.Module):
+    """Adds a channel of zeros by a product, since padding would take a fifth of the finder's time."""
+
+    def forward(self, pictures: torch.Tensor) -> torch.Tensor:
+        return (pictures.permute(0, 2, 3, 1) @ torch.tensor(np.eye(3, 4, dtype=np.float32))).permute(
+            0, 3, 1, 2
+        )
+
+
 def _four_channel(conv: nn.Conv2d) -> nn.Module:
-    """The first convolution with a channel of zeros added: 8-bit kernels are far quicker on fours."""
+    """The first convolution with a channel added that it ignores: 8-bit kernels are far quicker on fours."""
     conv.weight = nn.Parameter(nn.functional.pad(conv.weight, (0, 0, 0, 0, 0, 1)))
     conv.in_channels = 4
-    return nn.Sequential(nn.ConstantPad3d((0, 0, 0, 0, 0, 1), 0.0), conv)
+    return nn.Sequential(_FourthChannel(), conv)
 
 
 class _ExpectedDistance(nn.Module):
@@ -62,7 +71,7 @@ def export_finder(finder: nn.Module, samples: Sequence[np.ndarray], file: Path) 
 
 def export_namer(namer: nn.Module, samples: Sequence[np.ndarray], file: Path) -> None:
     namer.early[0] = _four_channel(namer.early[0])  # type: ignore[index, operator, arg-type]
-    _export(namer, samples, file, {name: {0: "count"} for name in ("pictures", "logits", "features")})
+    _export(namer, samples, file, {name: {0: "count"} for name in ("pictures", "logits")})
 
 
 def _export(

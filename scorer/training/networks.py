@@ -43,7 +43,7 @@ def finder_loss(model: nn.Module, sources: Sources, rng: Generator) -> torch.Ten
 
 
 class Namer(nn.Module):
-    """ResNet-18 without its last stage. Also gives the features that a taught deck learns from."""
+    """ResNet-18 without its last stage."""
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__()
@@ -57,12 +57,11 @@ class Namer(nn.Module):
         self.late = resnet.layer3
         self.head = nn.Linear(256, len(CLASSES))
 
-    def forward(self, crops: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    def forward(self, crops: torch.Tensor) -> torch.Tensor:
         # Each crop is levelled, so that dim light and a veil of glare matter less.
         centred = crops - crops.mean((1, 2, 3), keepdim=True)
         early = self.early(centred / ((centred * centred).mean((1, 2, 3), keepdim=True).sqrt() + 0.02))
-        late = self.late(early).mean((2, 3))
-        return self.head(late), torch.cat([late, nn.functional.avg_pool2d(early, 4).flatten(1)], 1)
+        return self.head(self.late(early).mean((2, 3)))
 
 
 def namer_loss(model: nn.Module, sources: Sources, rng: Generator) -> torch.Tensor:
@@ -73,6 +72,6 @@ def namer_loss(model: nn.Module, sources: Sources, rng: Generator) -> torch.Tens
         for name in JOKERS if code in JOKERS else (code,):
             target[CLASSES.index(name)] = 1
     with fast_precision():
-        logits, _ = model(as_batch([pixels for pixels, _ in crops]))
+        logits = model(as_batch([pixels for pixels, _ in crops]))
     shares = torch.from_numpy(targets / targets.sum(axis=1, keepdims=True))
     return nn.functional.cross_entropy(logits.float(), shares, label_smoothing=0.02)

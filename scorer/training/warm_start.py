@@ -22,7 +22,7 @@ def start_from(network: nn.Module, file: Path, pictures: torch.Tensor) -> None:
     for (name, module), (_, following) in zip(modules, [*modules[1:], modules[0]], strict=True):
         if not isinstance(module, nn.Conv2d | nn.Linear) or name.endswith("dfl.conv"):
             continue
-        # The export wraps the first layer, to add a channel of zeros.
+        # The export wraps the first layer, to add a fourth channel.
         weight, bias = exported.get(name) or exported.get(f"{name}.1") or (None, None)
         if weight is None or weight.shape[2:] != module.weight.shape[2:]:
             raise bad_data("{file} was not exported by scorer train: {layer} differs.", file=file, layer=name)

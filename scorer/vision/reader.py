@@ -14,7 +14,7 @@ from scorer.vision.detections import Detection, FoundCard
 from scorer.vision.finder import Boxes, Finder, Pyramid
 from scorer.vision.fitting import doubted, fit_to_deck, found_card
 from scorer.vision.judging import judge, with_second_opinion
-from scorer.vision.namer import Namer, Naming
+from scorer.vision.namer import Namer
 from scorer.vision.photo import Photo
 from scorer.vision.seams import Network
 from scorer.vision.splitting import split_if_several, split_table
@@ -26,8 +26,8 @@ _MONTHS = np.array([month_of(code) or 0 for code in CODES])
 class Deck(Protocol):
     """A taught deck."""
 
-    def chances(self, crops: np.ndarray, naming: Naming) -> np.ndarray:
-        """Its own reading of the crops, shaped as `naming.chances`."""
+    def chances(self, crops: np.ndarray, named: np.ndarray) -> np.ndarray:
+        """Its own reading of the crops, shaped as `named`, the chances that the namer gave."""
 
     def whole_cards(self, boxes: Boxes, cut: Callable[[np.ndarray], np.ndarray]) -> Boxes:
         """The boxes, with the pieces of one card joined. `cut` gives the crops of any corners."""
@@ -86,8 +86,8 @@ class Reader:
         """A crop that is not plain at once is also read upside down."""
 
         def read(crops: np.ndarray) -> np.ndarray:
-            naming = self.namer.name(crops)
-            return deck.chances(crops, naming) if deck else naming.chances
+            named = self.namer.name(crops)
+            return deck.chances(crops, named) if deck else named
 
         chances = read(crops)
         vague = chances.max(axis=1) < _PLAIN_AT_ONCE

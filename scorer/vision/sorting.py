@@ -1,4 +1,4 @@
-"""Players sort their piles by kind, so a card's neighbours tell something of a card that hides its own kind."""
+"""Players sort their piles by kind, so its neighbours tell something of a card whose own kind is hidden."""
 
 import numpy as np
 

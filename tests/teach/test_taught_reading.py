@@ -25,8 +25,8 @@ def taught(file):
 
 
 def read_crops(deck, crops):
-    naming = shipped_reader().namer.name(np.array(crops))
-    chances = deck.chances(np.array(crops), naming) if deck else naming.chances
+    likely = shipped_reader().namer.name(np.array(crops))
+    chances = deck.chances(np.array(crops), likely) if deck else likely
     return [found_card(dict(zip(CODES, row[:-1].tolist(), strict=True)), ()) for row in chances]
 
 

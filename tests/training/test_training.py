@@ -81,9 +81,9 @@ def test_a_tiny_training_exports_models_that_run(data, tmp_path, run_scorer):
     assert done.returncode == 0, done.stderr
     assert "finder: step 3 of 3" in done.stdout
     reader = load_reader(tmp_path / "work" / "models")
-    naming = reader.namer.name(np.array([scene("spread").pixels[:96, :64]] * 3))
-    assert naming.chances.shape == (3, len(CLASSES))
-    assert naming.chances.sum(axis=1) == pytest.approx(1, abs=1e-4)
+    named = reader.namer.name(np.array([scene("spread").pixels[:96, :64]] * 3))
+    assert named.shape == (3, len(CLASSES))
+    assert named.sum(axis=1) == pytest.approx(1, abs=1e-4)
     assert reader.sight(scene("spread").pixels).corners.shape[1:] == (4, 2)
 
 

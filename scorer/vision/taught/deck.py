@@ -11,7 +11,7 @@ from scorer.vision.boxes import CROP_HEIGHT, CROP_WIDTH
 from scorer.vision.finder import Boxes
 from scorer.vision.fitting import SURE
 from scorer.vision.judging import neighbours
-from scorer.vision.namer import Namer, Naming
+from scorer.vision.namer import Namer
 from scorer.vision.seams import Vision
 from scorer.vision.taught.deck_file import FACE_SIZE, UNVALUED_JOKER, DeckFile, bad_face
 from scorer.vision.taught.matching import UNRELATED, Matcher
@@ -43,8 +43,8 @@ class TaughtDeck:
     def whole_cards(self, boxes: Boxes, cut: Cut) -> Boxes:
         return _joined(boxes, cut, self._matcher)
 
-    def chances(self, crops: np.ndarray, naming: Naming) -> np.ndarray:
-        return _weighed(self._matcher.misfits(crops), self._cards, naming.chances, self._trust)
+    def chances(self, crops: np.ndarray, named: np.ndarray) -> np.ndarray:
+        return _weighed(self._matcher.misfits(crops), self._cards, named, self._trust)
 
 
 def face_pictures(file: DeckFile, vision: Vision) -> list[np.ndarray]:
@@ -93,7 +93,7 @@ def _trust_in(namer: Namer, faces: Sequence[np.ndarray]) -> float:
     crops = np.array(
         [cv2.resize(part, (CROP_WIDTH, CROP_HEIGHT), None, 0, 0, cv2.INTER_AREA) for part in parts]
     )
-    right = namer.name(crops).chances.argmax(axis=1) == [CODES.index(code) for code in DECK]
+    right = namer.name(crops).argmax(axis=1) == [CODES.index(code) for code in DECK]
     return float(np.clip((right.mean() - 0.6) / 0.3, 0, 1))
 
 

@@ -130,7 +130,7 @@ def _face_up(photo: Photo, outlines: np.ndarray, reader: Reader) -> list[LaidCar
     if not len(outlines):
         return []
     crops = np.array([straighten(photo.pixels, outline) for outline in outlines])
-    chances = (reader.namer.name(crops).chances + reader.namer.name(crops[:, ::-1, ::-1]).chances) / 2
+    chances = (reader.namer.name(crops) + reader.namer.name(crops[:, ::-1, ::-1])) / 2
     contrast = crops[:, 12:-12, 12:-12].std(axis=(1, 2)).max(axis=1)
     backs = (contrast < _PLAIN_FACE * np.median(contrast)) & (chances[:, -1] > 0.5)
     shrink = min(_KEPT_SIDE / max(photo.pixels.shape), 1.0)
