@@ -100,9 +100,10 @@ def finder_tiles(rng: Generator, sources: Sources, count: int) -> list[tuple[np.
         printing = printings[rng.integers(3)] if card < _LARGEST_CARD else sources.printing(rng, 200)
         faces = _deal(rng, printing, cards, 0.6 if rng.random() < 0.1 else 0.02, 0.15 * (rng.random() < 0.2))
         setting = _setting(rng, TILE, card)
-        if card < 60 and rng.random() < 0.07:
-            # Few cards are dealt, so that they leave the box in view.
-            faces, setting = faces[: rng.integers(5)], replace(setting, box_lid=_lid(rng, printing))
+        if card < 60 and rng.random() < 0.15:
+            # Few cards are dealt, so that they leave the boxes in view.
+            lids = tuple(_lid(rng, printing) for _ in range(rng.integers(1, 4)))
+            faces, setting = faces[: rng.integers(7)], replace(setting, box_lids=lids)
         scene = compose(rng, faces, setting, sources.tabletops)
         tiles.append((scene.pixels, scene.boxes if card < _LARGEST_CARD else scene.boxes[:0]))
     return tiles

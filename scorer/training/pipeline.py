@@ -24,7 +24,7 @@ from scorer.vision.finder import Finder
 from scorer.vision.installed import load_reader
 from scorer.vision.runtime import OnnxNetwork
 
-_FINDER_RATE, _NAMER_RATE = 3e-3, 1.5e-3
+_NEW_FINDER_RATE, _FINDER_RATE, _NAMER_RATE = 3e-3, 1.2e-3, 1.5e-3
 _COMPOSED_ONLY = 0.1  # the share of the finder's steps before it orients the real photos' boxes
 _FEWEST_CUT_CODES = 20
 
@@ -95,7 +95,7 @@ def _train_finder(recipe: Recipe, sources: Sources, until: int, out: Path) -> No
     tiles = [pixels for pixels, _ in finder_tiles(np.random.default_rng(recipe.seed), sources, 64)]
     if recipe.start:
         start_from(finder, recipe.start / "finder.onnx", as_batch(tiles))
-    schedule = Schedule(recipe.finder_steps, _FINDER_RATE, recipe.seed)
+    schedule = Schedule(recipe.finder_steps, _FINDER_RATE if recipe.start else _NEW_FINDER_RATE, recipe.seed)
     fit(finder, partial(networks.finder_loss, finder, sources), schedule, checkpoint, until)
     load_averaged(finder, checkpoint)
     export_finder(finder, [pixels[None] for pixels in tiles], out / "finder.onnx")

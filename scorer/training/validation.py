@@ -80,7 +80,7 @@ def _scene(rng: Generator, condition: str, deck: Faces, tabletops: Sequence[np.n
             faces.sort(key=lambda face: KINDS.index(kind_of(face[0])))
             changes["kinds"] = tuple(Counter(kind_of(code) for code, _ in faces).values())
         elif condition == "beside-the-box":
-            changes["box_lid"] = printing.invented()
+            changes["box_lids"] = (printing.invented(),)
         extras = []
         if condition == "jokers":
             extras = [printing.face(index) for index in range(len(deck)) if index not in plain][:2]

@@ -37,7 +37,7 @@ class Setting:
     paled: int = 0  # how many cards glare pales whole
     thick: bool = False  # plastic cards, whose edges show
     coarse: bool = False
-    box_lid: np.ndarray | None = None  # the print on the deck's box, if that lies beside the pile
+    box_lids: tuple[np.ndarray, ...] = ()  # the print on each deck's box that lies beside the pile
     kinds: tuple[int, ...] = ()  # for a sorted pile, how many cards of each kind come in turn
     places: np.ndarray | None = None  # where each card lies, instead of a random `layout`
 
@@ -59,8 +59,8 @@ def compose(
     picture = tables.table(rng, setting.width, setting.height, card, tabletops, setting.surface)
     if setting.things:
         tables.scatter_things(rng, picture, card)
-    if setting.box_lid is not None:
-        tables.put_box(rng, picture, setting.box_lid, card)
+    for lid in setting.box_lids:
+        tables.put_box(rng, picture, lid, card)
     owners = np.zeros(picture.shape[:2], np.uint8)
     shadow = rng.normal(0, card * 0.018, 2), 0 if setting.layout == "scan" else rng.uniform(0, 0.6)
     edge, edge_light = rng.normal(0, card * 0.03, 2), rng.uniform(0.65, 1.05)
