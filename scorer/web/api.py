@@ -6,6 +6,7 @@ from flask import Blueprint, current_app, request
 
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules import Round, score_round
+from scorer.web import api_schemas
 from scorer.web.bodies import json_body
 from scorer.web.context import services
 from scorer.web.language import gettext
@@ -18,7 +19,7 @@ _SWITCH = {"true": True, "1": True, "false": False, "0": False, "": False}
 
 
 @blueprint.post("/score")
-@describe(body=Round, answer="The payout: hands, itemised payments, totals and warnings.")
+@describe(body=Round, answer=api_schemas.Payout)
 def score() -> dict[str, Any]:
     """Score a round."""
     return score_round(json_body()).to_json(gettext)
@@ -31,7 +32,7 @@ def score() -> dict[str, Any]:
         "deck": "The name of a taught deck.",
         "table": "`true` for a photo of the whole table, to get its `piles` and `field`.",
     },
-    answer="The detection: each card with its corners, confidence and alternatives, and warnings.",
+    answer=api_schemas.Detection,
 )
 def detect() -> dict[str, Any]:
     """Read the cards in a photo."""
@@ -46,7 +47,7 @@ def detect() -> dict[str, Any]:
 
 
 @blueprint.get("/openapi.json")
-@describe(answer="An OpenAPI 3.1 document.")
+@describe(answer=api_schemas.OpenApiDocument)
 def openapi() -> dict[str, Any]:
     """Describe this API."""
     return openapi_document(current_app)

@@ -10,6 +10,7 @@ from flask import Flask
 from pydantic import TypeAdapter
 
 from scorer.version import VERSION
+from scorer.web.api_schemas import Refusal
 
 View = TypeVar("View", bound=Callable[..., Any])
 Json = dict[str, Any]
@@ -18,25 +19,15 @@ FILE = "A file."  # in `form`, marks a field that carries a file
 
 _REFERENCE = "#/components/schemas/{model}"
 _PATH_PARAMETER = re.compile(r"<(?:(\w+)(?:\(.*?\))?:)?(\w+)>")
-_REFUSAL = {
-    "type": "object",
-    "required": ["errors"],
-    "properties": {
-        "errors": {
-            "type": "array",
-            "items": {
-                "type": "object",
-                "required": ["code", "message"],
-                "properties": {"code": {"type": "string"}, "message": {"type": "string"}},
-            },
-        }
-    },
-}
 
 
 @dataclass(frozen=True)
 class Description:
-    """`body` is a pydantic model or type. `answer` is one too, or a sentence. The rest map names to words."""
+    """What the OpenAPI file says of one route.
+
+    `body` and `answer` are types that pydantic knows. An answer that is not JSON is described by a sentence.
+    The mappings give words for each name.
+    """
 
     body: Any = None
     answer: Any = "Done."
@@ -80,7 +71,7 @@ def openapi_document(app: Flask) -> Json:
         "openapi": "3.1.0",
         "info": {"title": "Go-Stop scorer", "version": VERSION},
         "paths": paths,
-        "components": {"schemas": {**definitions, "Refusal": _REFUSAL}},
+        "components": {"schemas": definitions},
     }
 
 
@@ -92,6 +83,7 @@ def _schemas(facts: Mapping[str, Description]) -> tuple[Mapping[Any, Json], Json
         for mode, model in (("validation", fact.body), ("serialization", fact.answer))
         if model is not None and not isinstance(model, str)
     ]
+    models.append(("refusal", "serialization", TypeAdapter(Refusal)))
     schemas, shared = TypeAdapter.json_schemas(models, ref_template=_REFERENCE)
     return schemas, shared.get("$defs", {})
 
@@ -131,9 +123,9 @@ def _responses(facts: Description, schema: Json | None) -> Json:
     words = facts.answer if isinstance(facts.answer, str) else inspect.getdoc(facts.answer) or "Done."
     answer: Json = {"description": words.partition("\n")[0]}
     if facts.status != 204:
-        answer["content"] = {facts.media_type: {"schema": schema} if schema else {}}
+        answer["content"] = {facts.media_type: {"schema": schema or {"type": "string"}}}
     refusal = {
-        "description": "A refusal, with every problem of the input.",
+        "description": inspect.getdoc(Refusal),
         "content": {"application/json": {"schema": {"$ref": _REFERENCE.format(model="Refusal")}}},
     }
     return {str(facts.status): answer, "default": refusal}

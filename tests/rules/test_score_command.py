@@ -107,6 +107,8 @@ def test_a_longer_file_takes_no_more_memory(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("flags", "totals"),
     [
+        ("--player A --points 7 --player B --go 1 --baks gwang-bak --baks pi-bak", [56, -56]),
+        ("--multiplier 2 --player A --points 8 --seven-yul --player B --baks pi-bak,gwang-bak", [128, -128]),
         ("--player A --counts gwang=4,pi=12 --player B --empty --go 1", [56, -56]),
         ("--player A --counts 'yul = 6, Godori' --go ２ --player B --chips-per-point 10", [90, -90]),
         (

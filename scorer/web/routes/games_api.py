@@ -15,6 +15,7 @@ from scorer.ledger.spreadsheet import game_csv
 from scorer.ledger.store import pulse_of
 from scorer.ledger.views import change_json, entry_json, game_json
 from scorer.rules import Round
+from scorer.web import api_schemas
 from scorer.web.addresses import phone_url
 from scorer.web.bodies import json_body
 from scorer.web.game import game_url, ledger, start_game
@@ -24,8 +25,6 @@ from scorer.web.openapi import describe
 blueprint = Blueprint("games_api", __name__, url_prefix="/api/games")
 
 _KEY = {"Idempotency-Key": "Any text that names this request. A repeat with the same key changes nothing."}
-_SAVED = "The entry in full, the change with all its effects, and the game's `version` and `totals`."
-_STARTED = "The game's `id`, and the `url` of its page."
 
 
 class Seen(Record):
@@ -45,49 +44,49 @@ class _UnreadCorrection(Seen):
 
 
 @blueprint.post("")
-@describe(body=Setup, answer=_STARTED, status=201)
+@describe(body=Setup, answer=api_schemas.StartedGame, status=201)
 def start() -> tuple[Response, int]:
     """Start a game."""
     return _started(start_game(json_body()))
 
 
 @blueprint.get("/<game_id>")
-@describe(answer="The game: its terms, `rounds`, `entries`, `totals`, `transfers`, `dealer` and `carry`.")
+@describe(answer=api_schemas.Game)
 def show(game_id: str) -> Response:
     """Read a game."""
     return jsonify(game_json(ledger().game(game_id), gettext))
 
 
 @blueprint.get("/<game_id>/pulse")
-@describe(answer="`pulse`, a short text that changes whenever the game does.")
+@describe(answer=api_schemas.Pulse)
 def pulse(game_id: str) -> Response:
     """Ask cheaply whether a game has changed."""
     return jsonify(pulse=pulse_of(ledger().game(game_id)))
 
 
 @blueprint.post("/<game_id>/rounds")
-@describe(body=Round, headers=_KEY, answer=_SAVED, status=201)
+@describe(body=Round, headers=_KEY, answer=api_schemas.SavedEntry, status=201)
 def add_round(game_id: str) -> tuple[Response, int]:
     """Save a round. The game supplies its rules, mode, stake and carry."""
     return _saved(ledger().add(game_id, round_entry(json_body()), _key()))
 
 
 @blueprint.post("/<game_id>/entries")
-@describe(body=Entry, headers=_KEY, answer=_SAVED, status=201)
+@describe(body=Entry, headers=_KEY, answer=api_schemas.SavedEntry, status=201)
 def add_entry(game_id: str) -> tuple[Response, int]:
     """Add an entry of any kind: a side payment, a re-buy, a joining, new terms, the end."""
     return _saved(ledger().add(game_id, json_body(), _key()))
 
 
 @blueprint.get("/<game_id>/entries/<int:number>")
-@describe(answer="The entry with its `input`, the `rules` that it keeps and, for a round, its `payout`.")
+@describe(answer=api_schemas.FullEntry)
 def show_entry(game_id: str, number: int) -> Response:
     """Read one entry in full."""
     return jsonify(entry_json(ledger().game(game_id), number, gettext))
 
 
 @blueprint.put("/<game_id>/entries/<int:number>")
-@describe(body=Correction, headers=_KEY, answer=_SAVED)
+@describe(body=Correction, headers=_KEY, answer=api_schemas.SavedEntry)
 def correct(game_id: str, number: int) -> tuple[Response, int]:
     """Correct an entry. What depended on it is worked out again."""
     asked = validate(_UnreadCorrection, json_body())
@@ -95,28 +94,28 @@ def correct(game_id: str, number: int) -> tuple[Response, int]:
 
 
 @blueprint.post("/<game_id>/entries/<int:number>/undo")
-@describe(body=Seen, headers=_KEY, answer=_SAVED)
+@describe(body=Seen, headers=_KEY, answer=api_schemas.SavedEntry)
 def undo(game_id: str, number: int) -> tuple[Response, int]:
     """Undo an entry."""
     return _saved(ledger().set_undone(game_id, number, True, validate(Seen, json_body()).version, _key()))
 
 
 @blueprint.post("/<game_id>/entries/<int:number>/redo")
-@describe(body=Seen, headers=_KEY, answer=_SAVED)
+@describe(body=Seen, headers=_KEY, answer=api_schemas.SavedEntry)
 def redo(game_id: str, number: int) -> tuple[Response, int]:
     """Restore an entry that was undone."""
     return _saved(ledger().set_undone(game_id, number, False, validate(Seen, json_body()).version, _key()))
 
 
 @blueprint.get("/<game_id>/history")
-@describe(answer="`changes`, oldest first, each with who was owed what before and after.")
+@describe(answer=api_schemas.History)
 def history(game_id: str) -> Response:
     """Read every change that was made to a game."""
     return jsonify(changes=[change_json(change, gettext) for change in ledger().history(game_id)])
 
 
 @blueprint.post("/<game_id>/rematch")
-@describe(answer=_STARTED, status=201)
+@describe(answer=api_schemas.StartedGame, status=201)
 def rematch(game_id: str) -> tuple[Response, int]:
     """Start a game with the same table and terms. Asking again gives the same game."""
     return _started(ledger().rematch(game_id))
@@ -131,7 +130,7 @@ def export_csv(game_id: str) -> Response:
 
 
 @blueprint.get("/<game_id>/export.json")
-@describe(answer="The whole game with its history, and without its link.")
+@describe(answer=api_schemas.ExportedGame)
 def export_json(game_id: str) -> Response:
     """Export a game in the form that can be imported."""
     game = ledger().game(game_id)
@@ -140,7 +139,7 @@ def export_json(game_id: str) -> Response:
 
 
 @blueprint.post("/import")
-@describe(body=dict[str, Any], answer=_STARTED, status=201)
+@describe(body=dict[str, Any], answer=api_schemas.StartedGame, status=201)
 def import_game() -> tuple[Response, int]:
     """Import what export.json gave, as a new game with a link of its own."""
     return _started(ledger().keep(*read_archive(json_body(limits.IMPORT_BYTES))))

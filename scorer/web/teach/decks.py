@@ -12,6 +12,7 @@ from scorer import limits
 from scorer.app.decks import DeckEntry
 from scorer.problems import N_, Problem, Refusal
 from scorer.vision.taught.deck_file import file_name_of, joker_values
+from scorer.web import api_schemas
 from scorer.web.clients import current_client
 from scorer.web.context import services
 from scorer.web.language import gettext
@@ -43,7 +44,7 @@ def find_deck(deck: str | None) -> DeckEntry | None:
 
 
 @blueprint.get("/api/decks")
-@describe(answer="The decks, each with its name and its jokers.")
+@describe(answer=api_schemas.TaughtDecks)
 def listing() -> dict[str, Any]:
     """List the taught decks."""
     return {"decks": [entry.to_json(gettext) for entry in services().decks.entries()]}

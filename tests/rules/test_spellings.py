@@ -1,11 +1,15 @@
 import json
 import unicodedata
+from pathlib import Path
 
+import numpy as np
 import pytest
 
-from scorer import Refusal, score_round
+from scorer import Refusal, parse_card, score_round
 from scorer.inputs.json_text import decode_json
 from scorer.limits import JSON_BYTES, JSON_DEPTH
+from scorer.rules.parsing import examine_round
+from tests.rules.rounds import codes, round_of
 
 CLEAN = {
     "rules": "korean",
@@ -82,3 +86,39 @@ def test_what_is_not_json_is_refused_with_the_cause(data, code, cause):
 def test_depth_is_allowed_up_to_the_limit_and_brackets_in_strings_are_not_depth():
     deepest = b"[" * JSON_DEPTH + b'"\\"' + b"[" * 100 + b'"' + b"]" * JSON_DEPTH
     assert decode_json(deepest) == json.loads(deepest)
+
+
+@pytest.mark.parametrize("name", [None, 8, b"8-gwang", ["8-gwang"]])
+def test_a_card_that_is_not_text_is_refused(name):
+    with pytest.raises(Refusal, match="must be text"):
+        parse_card(name)
+
+
+def test_numpy_integers_are_whole_numbers():
+    winner = {"points": np.int64(7), "go": np.uint8(1), "seven_yul": np.int32(0)}
+    payout = score_round(round_of(winner, None, chips_per_point=np.int16(10), rules={"goal_two": np.int8(5)}))
+    assert json.loads(json.dumps(payout.to_json()))["totals"] == {"North": 80, "South": -80}
+
+
+def test_a_photo_may_be_a_path():
+    players = [{"name": "A", "photos": Path("a.jpg")}, {"name": "B", "photos": [Path("b.jpg"), "c.jpg"]}]
+    examined = examine_round({"winner": "A", "players": players}, allow_photos=True)
+    assert [player.photos for player in examined.round.players] == [("a.jpg",), ("b.jpg", "c.jpg")]
+
+
+@pytest.mark.parametrize("pasted", ["\u202a영희\u202c", "\u200e영희", "\u2068영\u200f희\u2069", "\u202e영희"])
+def test_direction_marks_pasted_with_a_name_are_dropped(pasted):
+    round = {"winner": "영희", "players": [{"name": pasted, "points": 7}, {"name": "철수"}]}
+    assert score_round(round).totals == {"영희": 7, "철수": -7}
+
+
+@pytest.mark.parametrize(
+    "name", ["\u3164", "\u115f\u1160", "\uffa0 \u2800", "\u200d", "\u2060\ufe0f", "\u00ad", "\u200e"]
+)
+def test_a_name_that_does_not_show_is_refused(name):
+    assert codes(round_of({"points": 7}, {"name": name})) == ["bad-name"]
+
+
+@pytest.mark.parametrize("name", ["👨\u200d👩\u200d👧", "ㄱ", ".", "❤\ufe0f"])
+def test_a_name_that_shows_anything_is_kept(name):
+    assert name in score_round(round_of({"points": 7}, {"name": name})).totals
