@@ -166,7 +166,7 @@ def inside(place: str, key: str | int) -> str:
     return f"{place}.{excerpt(key)}" if place else excerpt(key)
 
 
-class Reading:
+class InputReader:
     """Reads one input part by part. What is wrong is noted and left out, so that the rest is still read."""
 
     def __init__(self) -> None:
@@ -224,10 +224,10 @@ class Reading:
 
 def validate(model: type[R], data: Any) -> R:
     """`data` as a `model`, or a Refusal with all that is wrong with it."""
-    reading = Reading()
-    record = reading.record(model, data, "")
-    if record is None or reading.problems:
-        raise Refusal(*reading.problems)
+    reader = InputReader()
+    record = reader.record(model, data, "")
+    if record is None or reader.problems:
+        raise Refusal(*reader.problems)
     return record
 
 

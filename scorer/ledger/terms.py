@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from scorer.inputs.fields import Reading, keyword, name_key
+from scorer.inputs.fields import InputReader, keyword, name_key
 from scorer.ledger.entries import MOST_SEATED, NewTerms, Setup, Terms
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules.presets import read_rules
@@ -20,37 +20,37 @@ _NO_CHANGE = N_("Nothing was changed.")
 
 
 def read_setup(data: Any) -> Setup:
-    reading = Reading()
-    fields = reading.fields(Setup, data, "")
+    reader = InputReader()
+    fields = reader.fields(Setup, data, "")
     if fields is None:
-        raise Refusal(*reading.problems)
-    fields["rules"] = read_rules(reading, fields.get("rules"))
+        raise Refusal(*reader.problems)
+    fields["rules"] = read_rules(reader, fields.get("rules"))
     if "players" in fields:
-        fields["players"] = reading.items(fields["players"], "players", MOST_SEATED * 4) or ()
-    setup = reading.build(Setup, fields, "", players=())
+        fields["players"] = reader.items(fields["players"], "players", MOST_SEATED * 4) or ()
+    setup = reader.build(Setup, fields, "", players=())
     assert setup is not None  # every other field has a default
-    problems = [] if reading.found_fault_in("players") else list(_seat_problems(setup))
-    if not reading.found_fault_in("ends", "mode", "buy_in"):
+    problems = [] if reader.found_fault_in("players") else list(_seat_problems(setup))
+    if not reader.found_fault_in("ends", "mode", "buy_in"):
         problems += _term_problems(setup, setup.mode, has_chips=setup.buy_in > 0)
-    if reading.problems or problems:
-        raise Refusal(*reading.problems, *problems)
+    if reader.problems or problems:
+        raise Refusal(*reader.problems, *problems)
     spelling = {name_key(name): name for name in setup.players}
     return setup.model_copy(update={"dealer": spelling[name_key(setup.dealer or setup.players[0])]})
 
 
 def read_new_terms(data: Any, terms: Terms, mode: str, has_chips: bool) -> NewTerms:
     """Only what differs from `terms` is kept. Rules that name no preset change those in force."""
-    reading = Reading()
-    fields = reading.fields(NewTerms, data, "") or {}
+    reader = InputReader()
+    fields = reader.fields(NewTerms, data, "") or {}
     if (rules := fields.get("rules")) is not None:
         if isinstance(rules, Mapping):
             typed = {keyword(str(key), "_") for key in rules}
             if "preset" not in typed:
                 rules = {**terms.rules.model_dump(exclude=typed), **rules}
-        fields["rules"] = read_rules(reading, rules)
-    wanted = reading.build(NewTerms, fields, "")
-    if wanted is None or reading.problems:
-        raise Refusal(*reading.problems)
+        fields["rules"] = read_rules(reader, rules)
+    wanted = reader.build(NewTerms, fields, "")
+    if wanted is None or reader.problems:
+        raise Refusal(*reader.problems)
     changes = wanted.changes()
     if changes.get("ends", terms.ends) != terms.ends:
         changes.setdefault("ends_at", 0)  # a number of rounds is no total

@@ -7,7 +7,7 @@ from typing import Any
 
 from scorer.cards import COPIES, sort_cards
 from scorer.cards.parsing import parse_card, split_cards
-from scorer.inputs.fields import BadValue, Reading, inside, invisible_name, missing, name_key
+from scorer.inputs.fields import BadValue, InputReader, inside, invisible_name, missing, name_key
 from scorer.inputs.typed_text import UNPRINTABLE, is_invisible
 from scorer.limits import PHOTOS_IN_ROUND
 from scorer.problems import N_, Problem, Refusal
@@ -64,24 +64,24 @@ def parse_round(data: Any) -> Round:
 
 
 def examine_round(data: Any, allow_photos: bool = False) -> Examined:
-    reading = Reading()
-    fields = reading.fields(Round, data.to_json() if isinstance(data, Round) else data, "")
+    reader = InputReader()
+    fields = reader.fields(Round, data.to_json() if isinstance(data, Round) else data, "")
     if fields is None:
-        return Examined(None, tuple(reading.problems))
-    fields["rules"] = read_rules(reading, fields.get("rules"))
-    players = _read_players(reading, fields.get("players"), allow_photos)
+        return Examined(None, tuple(reader.problems))
+    fields["rules"] = read_rules(reader, fields.get("rules"))
+    players = _read_players(reader, fields.get("players"), allow_photos)
     fields["players"] = tuple(players.values())
     if "go_order" in fields:
-        fields["go_order"] = reading.items(fields["go_order"], "go_order", _MOST_CALLS_READ) or ()
-    round = reading.build(Round, fields, "")
+        fields["go_order"] = reader.items(fields["go_order"], "go_order", _MOST_CALLS_READ) or ()
+    round = reader.build(Round, fields, "")
     assert round is not None  # every field but `players` has a default
-    return _check(reading, _with_names_as_seated(round), players)
+    return _check(reader, _with_names_as_seated(round), players)
 
 
-def _check(reading: Reading, round: Round, players: dict[str, Player]) -> Examined:
+def _check(reader: InputReader, round: Round, players: dict[str, Player]) -> Examined:
     """Run each check whose facts were read, so that one mistake is not reported as several."""
-    wrong = {problem.details["field"] for problem in reading.problems}
-    faulty = frozenset(player.name for place, player in players.items() if reading.found_fault_in(place))
+    wrong = {problem.details["field"] for problem in reader.problems}
+    faulty = frozenset(player.name for place, player in players.items() if reader.found_fault_in(place))
     seated = not any(field == "players" or field.endswith(".name") or _is_player(field) for field in wrong)
     ended = not wrong & {"ending", "winner", "mode"}
     unread = _unread_rules(wrong)
@@ -96,10 +96,10 @@ def _check(reading: Reading, round: Round, players: dict[str, Player]) -> Examin
         table += miscounted
         lacks += () if miscounted else order_problems(round, unread)
     for place, player in players.items():
-        reading.note(player_problems(round, player, unread), place)
+        reader.note(player_problems(round, player, unread), place)
         if known and round.ending == "stop" and not any(field.endswith(".points") for field in wrong):
-            reading.note(typed_problems(round, player, unread), place)
-    problems = (*reading.problems, *table, *deck_problems(round))
+            reader.note(typed_problems(round, player, unread), place)
+    problems = (*reader.problems, *table, *deck_problems(round))
     return Examined(round, problems, known and not unread, faulty, tuple(lacks))
 
 
@@ -132,102 +132,100 @@ def _with_names_as_seated(round: Round) -> Round:
     )
 
 
-def _read_players(reading: Reading, data: Any, allow_photos: bool) -> dict[str, Player]:
+def _read_players(reader: InputReader, data: Any, allow_photos: bool) -> dict[str, Player]:
     """The players by their places in the input."""
     if data is None:
-        reading.problems.append(missing().at("players", None))
+        reader.problems.append(missing().at("players", None))
         return {}
     players = {}
-    for seat, entry in enumerate(reading.items(data, "players", _MOST_PLAYERS_READ) or ()):
+    for seat, entry in enumerate(reader.items(data, "players", _MOST_PLAYERS_READ) or ()):
         place = inside("players", seat)
-        if player := _read_player(reading, entry, place, allow_photos):
+        if player := _read_player(reader, entry, place, allow_photos):
             players[place] = player
     if sum(len(player.photos) for player in players.values()) > PHOTOS_IN_ROUND:
-        reading.note([Problem("too-many-photos", _TOO_MANY_PHOTOS, {"most": PHOTOS_IN_ROUND})], "photos")
+        reader.note([Problem("too-many-photos", _TOO_MANY_PHOTOS, {"most": PHOTOS_IN_ROUND})], "photos")
         return {place: player.model_copy(update={"photos": ()}) for place, player in players.items()}
     return players
 
 
-def _read_player(reading: Reading, data: Any, place: str, allow_photos: bool) -> Player | None:
-    fields = reading.fields(Player, data, place)
+def _read_player(reader: InputReader, data: Any, place: str, allow_photos: bool) -> Player | None:
+    fields = reader.fields(Player, data, place)
     if fields is None:
         return None
     if "cards" in fields:
-        fields["cards"] = _read_cards(reading, fields["cards"], f"{place}.cards")
+        fields["cards"] = _read_cards(reader, fields["cards"], f"{place}.cards")
     if "photos" in fields:
-        fields["photos"] = tuple(_read_photos(reading, fields["photos"], f"{place}.photos", allow_photos))
+        fields["photos"] = tuple(_read_photos(reader, fields["photos"], f"{place}.photos", allow_photos))
     if "counts" in fields:
-        fields["counts"] = _read_counts(reading, fields["counts"], f"{place}.counts")
+        fields["counts"] = _read_counts(reader, fields["counts"], f"{place}.counts")
     if "answers" in fields:
-        answers = reading.record(Answers, fields["answers"], f"{place}.answers")
+        answers = reader.record(Answers, fields["answers"], f"{place}.answers")
         fields["answers"] = answers if answers and answers.model_fields_set else None
     if "baks" in fields:
-        fields["baks"] = _read_words(reading, fields["baks"], f"{place}.baks", 2 * len(BAK_TITLES))
+        fields["baks"] = _read_words(reader, fields["baks"], f"{place}.baks", 2 * len(BAK_TITLES))
     has_cards = fields.get("cards") is not None or bool(fields.get("photos"))
     if has_cards + bool(fields.get("counts")) + bool(fields.get("answers")) > 1:
-        reading.problems.append(BadValue("pile-given-twice", _TWO_PILES).at(f"{place}.counts", None))
+        reader.problems.append(BadValue("pile-given-twice", _TWO_PILES).at(f"{place}.counts", None))
         fields |= {"counts": None, "answers": None}
     elif "points" in fields and (has_cards or fields.get("counts")):
-        reading.problems.append(BadValue("pile-given-twice", _POINTS_AND_PILE).at(f"{place}.points", None))
+        reader.problems.append(BadValue("pile-given-twice", _POINTS_AND_PILE).at(f"{place}.points", None))
         del fields["points"]
-    player = reading.build(Player, fields, place, name=place)
+    player = reader.build(Player, fields, place, name=place)
     if player and is_invisible(player.name):
-        reading.problems.append(invisible_name().at(f"{place}.name", player.name))
+        reader.problems.append(invisible_name().at(f"{place}.name", player.name))
     return player
 
 
-def _read_words(reading: Reading, data: Any, place: str, most: int) -> Sequence[Any]:
+def _read_words(reader: InputReader, data: Any, place: str, most: int) -> Sequence[Any]:
     """A list, which may also be typed as one text with commas or spaces."""
     words = data.replace(",", " ").split() if isinstance(data, str) else data
-    return reading.items(words, place, most) or ()
+    return reader.items(words, place, most) or ()
 
 
-def _read_counts(reading: Reading, data: Any, place: str) -> Counts | None:
-    fields = reading.fields(Counts, data, place)
+def _read_counts(reader: InputReader, data: Any, place: str) -> Counts | None:
+    fields = reader.fields(Counts, data, place)
     if fields is None:
         return None
     if "sets" in fields:
-        fields["sets"] = _read_words(reading, fields["sets"], f"{place}.sets", len(SETS))
-    counts = reading.build(Counts, fields, place)
-    return None if reading.found_fault_in(place) else counts
+        fields["sets"] = _read_words(reader, fields["sets"], f"{place}.sets", len(SETS))
+    counts = reader.build(Counts, fields, place)
+    return None if reader.found_fault_in(place) else counts
 
 
-def _read_cards(reading: Reading, data: Any, place: str) -> tuple[str, ...] | None:
+def _read_cards(reader: InputReader, data: Any, place: str) -> tuple[str, ...] | None:
     if isinstance(data, str):
-        data = _split_pile(reading, data, place)
+        data = _split_pile(reader, data, place)
         if not data:
             return None  # a blank is a pile that nobody filled in; an empty pile is []
     cards = []
-    for index, name in enumerate(reading.items(data, place, _MOST_CARDS_READ) or ()):
+    for index, name in enumerate(reader.items(data, place, _MOST_CARDS_READ) or ()):
         if not isinstance(name, str):
-            reading.problems.append(BadValue("unknown-card", _NOT_A_CARD).at(inside(place, index), name))
+            reader.problems.append(BadValue("unknown-card", _NOT_A_CARD).at(inside(place, index), name))
             continue
         try:
             cards.append(name if name in COPIES else parse_card(name))
         except Refusal as refusal:
-            reading.note(refusal.problems, inside(place, index))
+            reader.note(refusal.problems, inside(place, index))
     return sort_cards(cards)
 
 
-def _split_pile(reading: Reading, text: str, place: str) -> list[str]:
+def _split_pile(reader: InputReader, text: str, place: str) -> list[str]:
     if len(text) > _LONGEST_PILE_TEXT:
-        reading.problems.append(
-            BadValue("bad-value", _PILE_TOO_LONG, most=_LONGEST_PILE_TEXT).at(place, text)
-        )
+        reader.problems.append(BadValue("bad-value", _PILE_TOO_LONG, most=_LONGEST_PILE_TEXT).at(place, text))
         return []
     try:
         return split_cards(text)
     except Refusal as refusal:
-        reading.note(refusal.problems, place)
+        reader.note(refusal.problems, place)
         return []
 
 
-def _read_photos(reading: Reading, data: Any, place: str, allowed: bool) -> Iterator[str]:
+def _read_photos(reader: InputReader, data: Any, place: str, allowed: bool) -> Iterator[str]:
     if data != [] and not allowed:
-        reading.problems.append(BadValue("photos-not-allowed", _NO_PHOTOS).at(place, data))
+        reader.problems.append(BadValue("photos-not-allowed", _NO_PHOTOS).at(place, data))
         return
     paths = [data] if isinstance(data, str | os.PathLike) else data
-    for index, given in enumerate(reading.items(paths, place, PHOTOS_IN_ROUND) or ()):
+    for index, given in enumerate(reader.items(paths, place, PHOTOS_IN_ROUND) or ()):
         path = os.fspath(given) if isinstance(given, os.PathLike) else given
         if (
             isinstance(path, str)
@@ -236,4 +234,4 @@ def _read_photos(reading: Reading, data: Any, place: str, allowed: bool) -> Iter
         ):
             yield path.strip()
         else:
-            reading.problems.append(BadValue("bad-value", _NOT_A_PATH).at(inside(place, index), path))
+            reader.problems.append(BadValue("bad-value", _NOT_A_PATH).at(inside(place, index), path))

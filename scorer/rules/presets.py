@@ -1,8 +1,8 @@
-"""The presets, reading a table's changes to one, and describing every rule."""
+"""The presets, a table's changes to one, and a description of every rule."""
 
 from typing import Any
 
-from scorer.inputs.fields import Reading
+from scorer.inputs.fields import InputReader
 from scorer.problems import N_, Refusal, Translate
 from scorer.rules.house import DEFAULT_PRESET, GROUPS, PRESET_TITLES, HouseRules, Rule
 
@@ -20,14 +20,14 @@ PRESETS = {
 
 def parse_rules(data: Any) -> HouseRules:
     """The rules for a preset's name, or for `{"preset": name, rule: value, ...}`."""
-    reading = Reading()
-    rules = read_rules(reading, data)
-    if reading.problems:
-        raise Refusal(*reading.problems)
+    reader = InputReader()
+    rules = read_rules(reader, data)
+    if reader.problems:
+        raise Refusal(*reader.problems)
     return rules
 
 
-def read_rules(reading: Reading, data: Any) -> HouseRules:
+def read_rules(reader: InputReader, data: Any) -> HouseRules:
     if isinstance(data, HouseRules):
         data = data.model_dump(exclude_unset=True)
     if data is None:
@@ -36,7 +36,7 @@ def read_rules(reading: Reading, data: Any) -> HouseRules:
         if data in PRESETS:
             return PRESETS[data]
         data = {"preset": data}
-    typed = reading.record(HouseRules, data, "rules")
+    typed = reader.record(HouseRules, data, "rules")
     if typed is None:
         return PRESETS[DEFAULT_PRESET]
     return PRESETS[typed.preset].model_copy(
