@@ -1,7 +1,6 @@
 """Reading cards as those of a taught deck."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -103,7 +102,7 @@ def test_bare_table_between_cards_is_not_taken_for_a_plain_part_of_a_face(art):
         picture = np.full((300, 300, 3), cloth, np.uint8)
         picture[50:250, :112] = picture[50:250, 188:] = art[0][1][180, 4, :3]
         gaps.append(straighten(picture, np.array([[110, 50], [190, 50], [190, 250], [110, 250]])))
-    chances = deck.chances(np.array(gaps), replace(shipped_reader().namer.name(np.array(gaps)), chances=BARE))
+    chances = deck.chances(np.array(gaps), BARE)
     assert chances[:, -1].min() > 0.65  # below that, a gap in a row is marked as an unread card
 
 
