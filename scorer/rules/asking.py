@@ -12,7 +12,14 @@ from typing import Any, NamedTuple
 
 from scorer.problems import N_, Problem, Translate
 from scorer.rules.deck_checks import left_in_deck
-from scorer.rules.piles import FLEXIBLE_CARDS, Standing, exempts_empty_piles, may_be_pi, owners_choice
+from scorer.rules.piles import (
+    EMPTY_PILE,
+    FLEXIBLE_CARDS,
+    Standing,
+    exempts_empty_piles,
+    may_be_pi,
+    owners_choice,
+)
 from scorer.rules.round import Answers, Player, Round, dokbak_payers
 from scorer.rules.round_checks import may_be_reverse_go, needs_go_order
 from scorer.rules.scenarios import Scenario, scenarios
@@ -151,7 +158,8 @@ def answers_in(round: Round, seats: Sequence[int] | None = None) -> dict[str, st
     if round.winner is not None and round.winner in round.go_order and may_be_reverse_go(round):
         answers[f"reverse_go-{numbers[round.winner]}"] = "yes" if is_reverse_go(round) else "no"
     for loser in round.losers:
-        for fact, known in (loser.answers or Answers()).model_dump(exclude_none=True).items():
+        facts = (loser.answers or Answers()).model_dump(exclude_none=True)
+        for fact, known in (EMPTY_PILE._asdict() if facts.get("has_cards") is False else facts).items():
             value = _pi_value(known, round) if fact == "pi" else "yes" if known else "no"
             answers[f"{fact}-{numbers[loser.name]}"] = value
     return answers

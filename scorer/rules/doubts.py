@@ -121,6 +121,6 @@ def _replace(piles: Piles, doubt: Doubt, other: str | None) -> bool:
 
 def _bounds(round: Round) -> list[int]:
     """Each player's least and greatest total, which differ only while a pile is missing."""
-    possible = scenarios(round) if round.ending == "stop" else []
+    possible = scenarios(round, extremes=True) if round.ending == "stop" else []
     columns = zip(*(each.settlement.totals.values() for each in possible), strict=True)
     return [bound for totals in columns for bound in (min(totals), max(totals))]

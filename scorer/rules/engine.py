@@ -108,11 +108,9 @@ def _typed_warnings(round: Round, points: int) -> Iterator[Phrase]:
     if yul_bak and rules.yul_bak == "both" and rules.yul_bak_from >= SEVEN_YUL and not winner.seven_yul:
         yield Phrase("seven-yul-missing", {"name": winner.name})
     for loser in round.losers:
-        if (
-            loser.has_pile
-            and loser.baks is None
-            and not (exempts_empty_piles(round) and is_known_empty(loser))
-        ):
+        answered = loser.answers.model_dump(exclude_none=True).keys() - {"has_cards"} if loser.answers else ()
+        exempt = exempts_empty_piles(round) and is_known_empty(loser)
+        if (loser.has_pile or answered) and loser.baks is None and not exempt:
             yield Phrase("pile-unused", {"name": loser.name})
 
 

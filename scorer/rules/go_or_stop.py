@@ -1,6 +1,6 @@
 """The facts behind "Go or Stop?": what stopping pays now, and after a Go and each card that can come."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -160,7 +160,7 @@ def _outlook(round: Round) -> Outlook:
         lacks.append(Problem("pile-needed", _CARDS_NEEDED, {"name": player.name}))
     after_go = None
     if player.has_pile:
-        now = _scenarios(round)
+        now = _extremes(in_every_order(round))
         points, settlements = now[0].hand_points, [each.settlement for each in now]
         after_go = _after_go(round, player, now) if points >= round.goal else ()
     elif player.points is not None:
@@ -180,8 +180,8 @@ def _outlook(round: Round) -> Outlook:
     )
 
 
-def _scenarios(round: Round) -> list[Scenario]:
-    return [scenario for ordered in in_every_order(round) for scenario in scenarios(ordered)]
+def _extremes(rounds: Iterable[Round]) -> list[Scenario]:
+    return [scenario for round in rounds for scenario in scenarios(round, extremes=True)]
 
 
 def _gains(player: Player, settlements: Sequence[Settlement]) -> Amounts:
@@ -212,10 +212,7 @@ def _after_card(card: str, ways: Sequence[Round], round: Round, now: Sequence[Sc
     player, rules = round.player(round.winner), round.rules
     if all(most_points(way.player(player.name), rules) <= most_points(player, rules) for way in ways):
         return None
-    each_way = [
-        [scenario for ordered in in_every_order(way) for scenario in scenarios(_with_one_more_go(ordered))]
-        for way in ways
-    ]
+    each_way = [_extremes(map(_with_one_more_go, in_every_order(way))) for way in ways]
     later = max(each_way, key=lambda possible: _gains(player, [each.settlement for each in possible]))
     certain = [line for line in _lines(later[0]) if _is_always(line, later) and not _is_always(line, now)]
     possible_now = {line.rule for each in now for line in _lines(each)} | {line.rule for line in certain}

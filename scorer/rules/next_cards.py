@@ -18,7 +18,7 @@ Holding = tuple[str, ...]  # A holding is a pile's cards of one kind.
 
 
 class NearSet(NamedTuple):
-    """A hand that a player lacks by one card. Any of `needs` completes it, and counts may name none."""
+    """A hand that a player lacks by one card. Any of `needs` completes it, unless counts hide which."""
 
     player: str
     hand: str
@@ -40,8 +40,8 @@ def near_sets(player: Player, round: Round) -> Iterator[NearSet]:
         each_way = [_completing(holding, kind, round) for holding in _holdings(player, kind, round)]
         for hand in HANDS:
             if each_way and all(hand in completing for completing in each_way):
-                needs = set.intersection(*(completing[hand] for completing in each_way))
-                yield NearSet(player.name, hand, sort_cards(needs))
+                needs = {sort_cards(completing[hand]) for completing in each_way}
+                yield NearSet(player.name, hand, needs.pop() if len(needs) == 1 else ())
 
 
 def next_cards(player: Player, round: Round) -> Iterator[NextCard]:

@@ -1,6 +1,5 @@
 """From JSON as people type it to a Round, with all of its problems at once."""
 
-import os
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -220,13 +219,17 @@ def _split_pile(reader: InputReader, text: str, place: str) -> list[str]:
         return []
 
 
+def _is_path(value: Any) -> bool:
+    return hasattr(value, "__fspath__")
+
+
 def _read_photos(reader: InputReader, data: Any, place: str, allowed: bool) -> Iterator[str]:
     if data != [] and not allowed:
         reader.problems.append(BadValue("photos-not-allowed", _NO_PHOTOS).at(place, data))
         return
-    paths = [data] if isinstance(data, str | os.PathLike) else data
+    paths = [data] if isinstance(data, str) or _is_path(data) else data
     for index, given in enumerate(reader.items(paths, place, PHOTOS_IN_ROUND) or ()):
-        path = os.fspath(given) if isinstance(given, os.PathLike) else given
+        path = given.__fspath__() if _is_path(given) else given
         if (
             isinstance(path, str)
             and 0 < len(path.strip()) <= _LONGEST_PATH

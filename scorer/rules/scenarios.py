@@ -40,13 +40,17 @@ class Scenario(NamedTuple):
     settlement: Settlement
 
 
-def scenarios(round: Round) -> list[Scenario]:
-    """All that a Stop may come to, the fewest baks first. There is none without the winner's pile."""
+def scenarios(round: Round, extremes: bool = False) -> list[Scenario]:
+    """All that a Stop may come to, the fewest baks first. There is none without the winner's pile.
+
+    With `extremes`, a pile that was not given is only tried at its safest, at its weakest and empty. That is
+    enough for the least and the most that the winner gets, and is far quicker where many baks are played.
+    """
     winner = round.player(round.winner)
     ways = ways_to_count(winner, round.rules)
     if not ways:
         return []
-    states = [_states(loser, round, ways) for loser in round.losers]
+    states = [_states(loser, round, ways, extremes) for loser in round.losers]
     return [_best_for_winner(round, winner, ways, state) for state in product(*states)]
 
 
@@ -66,11 +70,17 @@ def settle_as_typed(round: Round) -> Settlement:
     return sums.settle(round, sums.score_as_typed(round, winner, winner.points), debts)
 
 
-def _states(loser: Player, round: Round, winner: Sequence[CountedPile]) -> list[list[LosersPile]]:
+def _states(
+    loser: Player, round: Round, winner: Sequence[CountedPile], extremes: bool
+) -> list[list[LosersPile]]:
     """For each thing that the pile may be, the ways to count it that its owner chooses among."""
     if ways := ways_to_count(loser, round.rules):
         return [[LosersPile(standing_of(way.tally), way.as_pi) for way in ways]]
-    return [[LosersPile(standing)] for standing in possible_standings(loser, round, winner)]
+    standings = possible_standings(loser, round, winner)
+    if extremes:
+        with_cards = [standing for standing in standings if standing.has_cards]
+        standings = [standing for standing in standings if standing not in with_cards[1:-1]]
+    return [[LosersPile(standing)] for standing in standings]
 
 
 def _best_for_winner(

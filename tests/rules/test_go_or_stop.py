@@ -119,6 +119,7 @@ def test_sets_one_card_away_leave_out_the_blocked():
 def test_counts_show_a_near_set_only_where_every_holding_has_it():
     assert near({"counts": {"gwang": 4}}, None) == [("North", "five-gwang", ("12-gwang",))]
     assert near({"counts": {"gwang": 3, "rain": True}}, None) == [("North", "four-gwang", ())]
+    assert near({"counts": {"gwang": 3}}, None) == [("North", "four-gwang", ())]
     assert near({"counts": {"yul": 8}}, None) == [("North", "godori", ())]
     assert near({"counts": {"yul": 7}}, None) == []
     assert [hand for _, hand, _ in near({"counts": {"tti": 7}}, None)] == ["hongdan", "cheongdan", "chodan"]

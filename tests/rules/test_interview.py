@@ -84,6 +84,12 @@ def test_questions_with_a_default_hold_nothing_up():
     ]
 
 
+def test_a_pile_that_was_said_to_be_empty_answers_everything():
+    saved = parse_round(round_of([*FOUR_GWANG, *pi(12)], {"answers": {"has_cards": False}}))
+    reopened = interview(saved.with_player("South", answers=None), answers_in(saved))
+    assert score_round(reopened.round).totals == {"North": 28, "South": -28}
+
+
 def test_who_may_pay_dokbak():
     def payers(*players, rules="korean", **fields):
         return dokbak_payers(parse_round(round_of(*players, rules=rules, **fields)))

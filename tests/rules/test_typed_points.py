@@ -60,6 +60,7 @@ def test_what_cannot_be_typed_is_refused(winner, loser, rules, refused):
     ("winner", "loser", "rules", "warning"),
     [
         ({"points": 6}, None, {}, "below-goal"),
+        (SEVEN, {"answers": {"has_gwang": False}}, {}, "pile-unused"),
         (SEVEN, ["1-pi"], {}, "pile-unused"),
         (SEVEN, {"baks": ["yul-bak"]}, {"yul_bak": "both"}, "seven-yul-missing"),
     ],
