@@ -12,6 +12,12 @@ from scorer.vision.detections import FoundCard
 
 _SHORTEST_CARD = 45  # pixels
 _DARK, _BLURRED, _VEILED = 60, 0.17, 0.5
+_LEAST_COLOUR = 0.08
+_NEARLY_SURE = 0.7
+_SEVERAL_JOKERS = 3  # in one pile
+_LARGEST_PILE = 32  # more cards are a whole table, which may show all of a deck's jokers
+GLARE = N_("Glare hides a card here. Tilt the phone a little to avoid it.")
+UNREAD = N_("Something here looks like a card but could not be read. Add it, or move the cards apart.")
 _CUT_OFF = (
     N_("A card is cut off at the left. Move the phone so that the whole pile shows."),
     N_("A card is cut off at the top. Move the phone so that the whole pile shows."),
@@ -25,8 +31,7 @@ def warning_at(code: str, template: str, corners: np.ndarray, **values: object) 
 
 
 def unread(corners: np.ndarray) -> Problem:
-    template = N_("Something here looks like a card but could not be read. Add it, or move the cards apart.")
-    return warning_at("unread-card", template, corners)
+    return warning_at("unread-card", UNREAD, corners)
 
 
 def seen_twice(code: str, corners: np.ndarray) -> Problem:
@@ -49,22 +54,39 @@ def photo_doubts(
     if small:
         yield Problem("too-small", N_("The cards are very small in this photo. Move closer."))
     unsure = [index for index, card in enumerate(cards) if not card.sure]
-    causes = list(_poor_picture(boxes, crops, unsure))
+    causes = list(_poor_picture(boxes, crops, cards))
     yield from causes
-    # A joker is always unsure, but a shop deck's few jokers are no sign of strange art.
-    strange = len(unsure) - min(2, sum(cards[index].card in JOKERS for index in unsure))
-    if small or strange < max(3, 0.4 * len(cards)) or any(cause.code != "glare" for cause in causes):
-        return
-    if taught:
+    if not small and all(cause.code == "glare" for cause in causes):
+        yield from _strange_art([cards[index] for index in unsure], len(cards), taught)
+
+
+def _strange_art(unsure: Sequence[FoundCard], count: int, taught: bool) -> Iterator[Problem]:
+    """A joker is always unsure, so one or two are no sign. Redrawn cards are read as further jokers."""
+    jokers = sum(card.card in JOKERS for card in unsure)
+    many = len(unsure) - min(2, jokers) >= max(3, 0.4 * count)
+    if many and taught:
         template = N_(
             "Many cards do not look like the chosen deck. Choose the right deck, or teach this one."
         )
         yield Problem("other-deck", template)
-    else:
+    elif many:
         template = N_(
             "Many cards look unfamiliar. If this deck has its own art, teach it to the scorer first."
         )
         yield Problem("unfamiliar-deck", template)
+    elif not taught and jokers >= _SEVERAL_JOKERS + (count > _LARGEST_PILE):
+        template = N_(
+            "Several cards were read as jokers. If this deck has its own art, teach it to the scorer first."
+        )
+        yield Problem("unfamiliar-deck", template)
+
+
+def _has_no_colour(crops: np.ndarray) -> bool:
+    """Whether the cards are all of one tint, as in a black and white or a sepia photo."""
+    pixels = crops[:, 6:-6:4, 4:-4:4].reshape(-1, 3).astype(np.float32)
+    pixels -= pixels.mean(axis=0)
+    *_, second, first = np.linalg.eigvalsh(pixels.T @ pixels)
+    return bool(second < _LEAST_COLOUR**2 * first)
 
 
 def _cut_off(boxes: np.ndarray, size: tuple[int, int]) -> Iterator[Problem]:
@@ -78,21 +100,25 @@ def _cut_off(boxes: np.ndarray, size: tuple[int, int]) -> Iterator[Problem]:
             yield warning_at("cut-off", template, boxes[cut[0]])
 
 
-def _poor_picture(boxes: np.ndarray, crops: np.ndarray, unsure: Sequence[int]) -> Iterator[Problem]:
+def _poor_picture(boxes: np.ndarray, crops: np.ndarray, cards: Sequence[FoundCard]) -> Iterator[Problem]:
     def grey(some: np.ndarray) -> np.ndarray:
         return np.array([cv2.cvtColor(crop[10:-10, 8:-8], cv2.COLOR_RGB2GRAY) for crop in some], np.float32)
 
     sample = grey(crops[:: max(1, len(crops) // 6)])
     darkest, lightest = np.percentile(sample, (3, 97), axis=(1, 2))
     steepest = np.percentile(np.abs(np.diff(sample, axis=1)), 98, axis=(1, 2))
-    leniency = 1 if unsure else 0.6  # while every card is sure, only a severe fault may hide one
+    # A card that is nearly sure needs a look at most, and no new photo.
+    lost = [index for index, card in enumerate(cards) if not card.sure and card.confidence < _NEARLY_SURE]
+    leniency = 1 if lost else 0.6  # while every card is read, only a severe fault may hide one
+    if _has_no_colour(crops):
+        template = N_("The photo has no colour. Turn off the camera's filter, and take it in colour.")
+        yield Problem("no-colour", template)
     if np.median(lightest) < _DARK * leniency:
         yield Problem("too-dark", N_("The photo is very dark. Turn on a light."))
     if np.median(steepest / np.maximum(lightest - darkest, 1)) < _BLURRED * leniency:
         yield Problem("blurred", N_("The photo is blurred. Hold the phone still and take it again."))
-    if unsure and np.median(darkest / np.maximum(lightest, 1)) < _VEILED - 0.15:
-        blacks, whites = np.percentile(grey(crops[unsure]), (3, 97), axis=(1, 2))
+    if lost and np.median(darkest / np.maximum(lightest, 1)) < _VEILED - 0.15:
+        blacks, whites = np.percentile(grey(crops[lost]), (3, 97), axis=(1, 2))
         veils = blacks / np.maximum(whites, 1)
         if veils.max() > _VEILED:
-            template = N_("Glare hides a card here. Tilt the phone a little to avoid it.")
-            yield warning_at("glare", template, boxes[unsure[int(veils.argmax())]])
+            yield warning_at("glare", GLARE, boxes[lost[int(veils.argmax())]])

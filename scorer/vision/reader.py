@@ -1,25 +1,30 @@
 """Reads a photo: finds boxes, names them, fits the names to one deck, and says what is in doubt."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
 import numpy as np
 
 from scorer.cards import CODES, month_of
-from scorer.vision import doubts
 from scorer.vision.boxes import CROP_HEIGHT, CROP_WIDTH, sides, straighten
 from scorer.vision.detections import Detection, FoundCard
+from scorer.vision.doubts import photo_doubts, seen_twice
 from scorer.vision.finder import Boxes, Finder, Pyramid
 from scorer.vision.fitting import doubted, fit_to_deck, found_card
 from scorer.vision.judging import judge, with_second_opinion
+from scorer.vision.looks import look_of
 from scorer.vision.namer import Namer
 from scorer.vision.photo import Photo
+from scorer.vision.rims import without_bare_cloth
 from scorer.vision.seams import Network
 from scorer.vision.splitting import split_if_several, split_table
+from scorer.vision.spoilage import spoiled_places
+from scorer.vision.strays import without_strays
 
 _PLAIN_AT_ONCE, _FAINT_NAME = 0.95, 0.001
+_LIKELY_CARD = 0.5
 _MONTHS = np.array([month_of(code) or 0 for code in CODES])
 
 
@@ -43,6 +48,16 @@ class Sightings:
     plain: np.ndarray  # false where the box itself is in doubt
     unread: np.ndarray  # corners of what looks like a card, but has no name
 
+    def cards(self, scale: np.ndarray) -> list[FoundCard]:
+        """The cards, with their corners multiplied by `scale`."""
+        short, long = sides(self.corners)
+        return [
+            replace(_card(chances, corners * scale, plain), look=look_of(crop, float(shown)))
+            for chances, corners, plain, crop, shown in zip(
+                self.chances, self.corners, self.plain, self.crops, short / long, strict=True
+            )
+        ]
+
 
 class Reader:
     def __init__(self, finder: Network, namer: Network) -> None:
@@ -51,36 +66,46 @@ class Reader:
 
     def read(self, photo: Photo, deck: Deck | None = None, table: bool = False) -> Detection:
         """Read one pile, or with `table` a whole table, which is then split into piles and a field."""
-        seen = self.sight(photo.pixels, deck)
-        scale = np.array([photo.width, photo.height]) / photo.pixels.shape[1::-1]
-        cards = [
-            _card(chances, corners * scale, plain)
-            for chances, corners, plain in zip(seen.chances, seen.corners, seen.plain, strict=True)
-        ]
-        fit = fit_to_deck(cards)
-        warnings = (
-            *doubts.photo_doubts(fit.cards, seen.crops, (photo.width, photo.height), taught=deck is not None),
-            *(
-                doubts.seen_twice(code, seen.corners[indices[-1]] * scale)
-                for code, indices in fit.clashes.items()
-            ),
-            *(doubts.unread(corners * scale) for corners in seen.unread),
-        )
-        detection = Detection(photo.name, photo.width, photo.height, fit.cards, warnings)
+        picture = Pyramid(photo.pixels)
+        seen = self._sight(picture, deck)
+        scale = np.array([photo.width, photo.height]) / picture.size
+        fit = fit_to_deck(seen.cards(scale))
+        doubts = list(photo_doubts(fit.cards, seen.crops, (photo.width, photo.height), deck is not None))
+        doubts += [seen_twice(code, seen.corners[each[-1]] * scale) for code, each in fit.clashes.items()]
+        if any(doubt.code == "no-colour" for doubt in doubts):
+            warnings = [doubt for doubt in doubts if doubt.code == "no-colour"]  # it causes all the others
+        else:
+            places = spoiled_places(picture, fit.cards, seen.corners, seen.unread, self._plain_cards)
+            spoiled = [place.warning(scale) for place in places]
+            # Glare on a card that was found is often the edge of a spot that is already reported.
+            has_glare = any(place.code == "glare" for place in places)
+            warnings = [*(doubt for doubt in doubts if not (has_glare and doubt.code == "glare")), *spoiled]
+        detection = Detection(photo.name, photo.width, photo.height, fit.cards, tuple(warnings))
         return split_table(detection) if table else split_if_several(detection)
 
     def sight(self, pixels: np.ndarray, deck: Deck | None = None) -> Sightings:
-        picture = Pyramid(pixels)
+        return self._sight(Pyramid(pixels), deck)
+
+    def _sight(self, picture: Pyramid, deck: Deck | None) -> Sightings:
         cut = partial(_crops, picture, {})
         boxes = with_second_opinion(*self.finder.find(picture))
         if deck and len(boxes):
             boxes = deck.whole_cards(boxes, cut)
         verdict = judge(boxes, lambda corners: self._chances(cut(corners), deck))
-        order = _reading_order(verdict.corners)
+        kept, unread = without_strays(verdict.corners, verdict.chances[:, :-1], verdict.unread)
+        order = kept[_reading_order(verdict.corners[kept])]
         corners = verdict.corners[order]
-        return Sightings(
-            corners, cut(corners), verdict.chances[order, :-1], verdict.plain[order], verdict.unread
-        )
+        unread = without_bare_cloth(picture, unread, corners)
+        return Sightings(corners, cut(corners), verdict.chances[order, :-1], verdict.plain[order], unread)
+
+    def _plain_cards(self, pixels: np.ndarray) -> np.ndarray:
+        """The corners of what both networks take for a card, in one look at a small picture."""
+        picture = Pyramid(pixels)
+        boxes = self.finder.look_over(picture, 1)
+        corners = boxes.corners[boxes.scores > _LIKELY_CARD]
+        if not len(corners):
+            return corners
+        return corners[self.namer.name(_crops(picture, {}, corners))[:, :-1].max(axis=1) > _LIKELY_CARD]
 
     def _chances(self, crops: np.ndarray, deck: Deck | None) -> np.ndarray:
         """A crop that is not plain at once is also read upside down."""

@@ -45,13 +45,14 @@ class Spacing:
     turns: np.ndarray
 
     @classmethod
-    def of(cls, boxes: np.ndarray) -> "Spacing":
+    def of(cls, boxes: np.ndarray, width: float) -> "Spacing":
+        """`width` is that of a whole card, in pixels."""
         reach = distances_to(boxes, boxes.reshape(-1, 2)).reshape(len(boxes), -1, 4).min(axis=2)
         across = boxes[:, 1] - boxes[:, 0]
         angles = np.degrees(np.arctan2(across[:, 1], across[:, 0]))
         # The showing end of a stacked card is a box that lies crosswise, so a right angle is no turn.
         turns = np.abs((angles[:, None] - angles + 45) % 90 - 45)
-        return cls(np.maximum(np.minimum(reach, reach.T), 0) / card_width(boxes), turns)
+        return cls(np.maximum(np.minimum(reach, reach.T), 0) / width, turns)
 
 
 def linked_groups(linked: np.ndarray) -> list[list[int]]:

@@ -167,7 +167,7 @@ class _Table:
 
     def __init__(self, cards: Sequence[FoundCard]) -> None:
         boxes = boxes_of(cards)
-        spacing = Spacing.of(boxes)
+        spacing = Spacing.of(boxes, card_width(boxes))
         touching = spacing.gaps < _TOUCHING
         positions = (boxes.mean(axis=1) @ (1, 1j) / card_width(boxes)).tolist()
         headings = np.exp(4j * np.angle((boxes[:, 1] - boxes[:, 0]) @ (1, 1j))).tolist()

@@ -93,7 +93,7 @@ def test_a_card_cut_by_the_frame_is_reported_with_its_edge():
 def test_two_copies_of_a_card_are_reported():
     detection = read(scene_of([*PILE, "3-gwang"], layout="spread").pixels)
     assert "seen-twice" in warnings(detection)
-    assert [card.sure for card in detection.cards if card.card == "3-gwang"] == [False, False]
+    assert len([card for card in detection.cards if "3-gwang" in card.chances and not card.sure]) == 2
 
 
 def test_a_joker_is_never_sure_of_its_value():

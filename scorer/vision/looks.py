@@ -1,0 +1,154 @@
+"""Knows a card again by its look, so that a game asks about a joker or a misread card only once.
+
+A look is a thumbnail of what shows of a card, in Base64: a byte for the version, a byte for the box's
+width as a share of its length, and then 24 rows of 16 RGB pixels at four bits a level. It holds nothing
+that a model computed, so it outlives the models. A look that cannot be decoded matches nothing.
+"""
+
+import base64
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from scorer.cards import COPIES, JOKERS
+from scorer.problems import Problem
+from scorer.vision.detections import Alternative, Detection, FoundCard, KnownCard
+from scorer.vision.fitting import scoring_class
+from scorer.vision.spacing import CARD_LENGTH
+
+_VERSION = 1
+_COLUMNS, _ROWS = 16, 24
+MOST_KNOWN = 40
+
+_COMPARED_ROWS = 48
+_CARD_COLUMNS = _COMPARED_ROWS / CARD_LENGTH
+_RIM = 4  # compared pixels at each edge, which all cards have in common
+_LEAST_SHARED = 0.45  # of a card's width
+_SAME_PART = 0.75  # the narrower of two looks over the wider
+_SHIFTS = (-2, -1, 0, 1, 2)
+_ALIKE = 0.5  # the largest local difference, in standard deviations of the art
+_RECALLED = 0.99
+
+
+def look_of(crop: np.ndarray, shown: float) -> str:
+    """The look of a straightened crop, whose box is `shown` times as wide as it is long."""
+    small = cv2.resize(crop, (_COLUMNS, _ROWS), interpolation=cv2.INTER_AREA)
+    levels = (small.ravel() * (15 / max(int(small.max()), 1)) + 0.5).astype(np.uint8)
+    header = bytes([_VERSION, round(min(shown, 1) * 255)])
+    return base64.b64encode(header + (levels[::2] << 4 | levels[1::2]).tobytes()).decode()
+
+
+def remember(known: Sequence[KnownCard], found: FoundCard, code: str) -> tuple[KnownCard, ...]:
+    """The `known` cards, with a person's word that `found` is `code`. It replaces any word to the contrary."""
+    art = _Art.of(found.look)
+    if art is None:
+        return tuple(known)
+    kept = [
+        each
+        for each in known
+        if each.look != found.look and (each.card == code or art.difference(_Art.of(each.look)) > _ALIKE)
+    ]
+    return (*kept, KnownCard(code, found.look))[-MOST_KNOWN:]
+
+
+def recall(detection: Detection, known: Sequence[KnownCard]) -> Detection:
+    """The detection, with each card that looks like a `known` one named so, and sure."""
+    memory = [(each.card, art) for each in known if each.card in COPIES and (art := _Art.of(each.look))]
+    names = [_recalled_name(card, memory) for card in detection.cards]
+    # If more cards look like a known one than the deck has of it, the look does not tell them apart.
+    counts = Counter(names)
+    cards = tuple(
+        _named(card, name) if name and counts[name] <= COPIES[name] else card
+        for card, name in zip(detection.cards, names, strict=True)
+    )
+    if cards == detection.cards:
+        return detection
+    warnings = tuple(warning for warning in detection.warnings if _still_holds(warning, cards))
+    return replace(detection, cards=cards, warnings=warnings)
+
+
+def _recalled_name(card: FoundCard, memory: Sequence[tuple[str, "_Art"]]) -> str | None:
+    art = _Art.of(card.look) if memory and not card.confirmed else None
+    if art is None:
+        return None
+    # A sure reading of a wider part may rest on what the remembered part did not show.
+    alike = [
+        code
+        for code, other in memory
+        if not (card.sure and other.width < _SAME_PART * art.width) and art.difference(other) < _ALIKE
+    ]
+    return alike[-1] if len(set(map(scoring_class, alike))) == 1 else None
+
+
+def _named(card: FoundCard, name: str) -> FoundCard:
+    """The card stays short of confirmed, so that a clash with another card is still noticed."""
+    others = (code for code in (card.card, *card.chances) if code != name)
+    alternatives = tuple(Alternative(code, 0.001) for code in dict.fromkeys(others))
+    return replace(card, card=name, confidence=_RECALLED, sure=True, alternatives=alternatives)
+
+
+def _still_holds(warning: Problem, cards: Sequence[FoundCard]) -> bool:
+    if warning.code == "seen-twice":
+        code = warning.values["card"]
+        return not all(card.sure for card in cards if card.card == code)
+    if warning.code == "unfamiliar-deck":
+        return sum(not card.sure for card in cards) >= len(JOKERS) + 1
+    return True
+
+
+@dataclass(frozen=True)
+class _Art:
+    """A look in its true proportions, without the rim, and with the lamp's colour taken out."""
+
+    pixels: np.ndarray
+
+    @classmethod
+    def of(cls, look: str) -> "_Art | None":
+        try:
+            data = base64.b64decode(look, validate=True)
+        except ValueError:
+            return None
+        if len(data) != 2 + _COLUMNS * _ROWS * 3 // 2 or data[0] != _VERSION:
+            return None
+        columns = round(data[1] / 255 * _COMPARED_ROWS)
+        if columns < _LEAST_SHARED * _CARD_COLUMNS:
+            return None
+        packed = np.frombuffer(data, np.uint8, offset=2)
+        levels = np.column_stack([packed >> 4, packed & 15]).reshape(_ROWS, _COLUMNS, 3).astype(np.float32)
+        pixels = cv2.GaussianBlur(cv2.resize(levels, (columns, _COMPARED_ROWS)), (3, 3), 0.8)
+        return cls(pixels[_RIM:-_RIM, _RIM - 1 : 1 - _RIM])
+
+    @property
+    def width(self) -> int:
+        return int(self.pixels.shape[1])
+
+    def difference(self, other: "_Art | None") -> float:
+        """The worst spot where the two agree best. A joker's digit or a ribbon may be all that differs."""
+        if other is None:
+            return np.inf
+        narrow, wide = sorted((self.pixels, other.pixels), key=lambda pixels: pixels.shape[1])
+        inner = narrow[2:-2, 1:-1]
+        windows = np.lib.stride_tricks.sliding_window_view
+        spare = wide.shape[1] - inner.shape[1]
+        # A neighbour hides one side of a card, so the narrower look is of one side of the wider.
+        starts = sorted({0, 1, 2, spare - 2, spare - 1, spare})
+        views = np.concatenate(
+            [
+                windows(each, inner.shape)[:, starts].reshape(-1, *inner.shape)
+                for each in (wide, wide[::-1, ::-1])
+            ]
+        )
+        errors = np.square(_standard(views) - _standard(inner[None]))
+        means = errors.mean(axis=(1, 2, 3))
+        if means.min() > _ALIKE:
+            return np.inf
+        return float(np.sqrt(cv2.blur(errors[means.argmin()].mean(axis=2), (7, 7)).max()))
+
+
+def _standard(views: np.ndarray) -> np.ndarray:
+    """Each view with the same mean in every colour and the same contrast."""
+    centred = views - views.mean(axis=(1, 2), keepdims=True)
+    return centred / (centred.std(axis=(1, 2, 3), keepdims=True) + 0.05)

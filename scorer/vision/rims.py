@@ -1,0 +1,131 @@
+"""Tells cards from cloth by their rims: a sliver of a card has one at each end, and a gap has none."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from scorer.vision.boxes import sides
+from scorer.vision.finder import Pyramid
+from scorer.vision.spacing import CARD_LENGTH, card_width, distances_to
+
+# A strip shows a box in its true proportions, with some of what lies round it.
+_COLUMNS_PER_WIDTH, _ROWS_PER_LENGTH = 40, 40
+_ASIDE, _BEYOND = 16, 4  # columns and rows outside the box
+_COLUMNS, _ROWS = _COLUMNS_PER_WIDTH + 2 * _ASIDE, _ROWS_PER_LENGTH + 2 * _BEYOND
+_END = 2 * _BEYOND  # the rows in which a card ends
+
+_WIDEST_SLIVER = 11  # columns of print between two rims
+_READABLE = 0.42  # card widths; a box as narrow as this is the sliver itself
+_WIDE_GAP = 0.7
+
+
+def without_bare_cloth(picture: Pyramid, boxes: np.ndarray, cards: np.ndarray) -> np.ndarray:
+    """The `boxes` less those that hold only the cloth between two `cards`."""
+    if not (len(boxes) and len(cards)):
+        return boxes
+    distances = np.linalg.norm(boxes.mean(axis=1)[:, None] - cards.mean(axis=1), axis=2)
+    rims, papers = _rims_and_papers(_strips(picture, cards[distances.argmin(axis=1)]))
+    middles = _ASIDE + np.minimum(_shown_columns(boxes), _COLUMNS_PER_WIDTH) // 2
+    lines = _strips(picture, boxes)[np.arange(len(boxes)), :, middles]
+    ends = np.stack([lines[:, : _END + 1], lines[:, : -_END - 2 : -1]], axis=1)
+    stepped = np.ptp(ends, axis=2).max(axis=2) > 0.2 * papers[:, None]
+    rimmed = _is_rim(ends[:, :, 1:], rims, papers).any(axis=2)
+    # Glare pales a whole card's rim too, so in a wide box any edge will do.
+    wide = sides(boxes)[0] > _WIDE_GAP * card_width(cards)
+    return boxes[(stepped & (rimmed | wide[:, None])).any(axis=1)]
+
+
+def slivers(picture: Pyramid, cards: np.ndarray, red_art: np.ndarray) -> Iterator[np.ndarray]:
+    """The outlines of cards that show too little to be read: two long rims with some print between.
+
+    `red_art` marks the cards whose own ribbon or posts could pass for a rim.
+    """
+    width = card_width(cards)
+    short, long = sides(cards)
+    boxes = cards[long > 0.8 * CARD_LENGTH * width]
+    known, found = cards[red_art | (short < _READABLE * width)], np.zeros((0, 2))
+    for index, left, right in _between_rims(_strips(picture, boxes), _shown_columns(boxes)):
+        box = boxes[index]
+        first, last = (_column_step(box) * (column - _ASIDE) for column in (left - 3, right + 1))
+        sliver = np.array([box[0] + first, box[0] + last, box[3] + last, box[3] + first])
+        centre = sliver.mean(axis=0, keepdims=True)
+        if (distances_to(known, centre) > 0).all() and (
+            np.linalg.norm(found - centre, axis=1) > 0.3 * width
+        ).all():
+            found = np.concatenate([found, centre])
+            yield sliver
+
+
+def _between_rims(strips: np.ndarray, shown: np.ndarray) -> Iterator[tuple[int, int, int]]:
+    """Each strip that has a sliver, with the columns from and to which its print runs."""
+    rims, papers = _rims_and_papers(strips)
+    is_rim = _is_rim(strips, rims, papers)
+    body, green = is_rim[:, _END:-_END], strips[:, _END:-_END, :, 1]
+    lines = _straightest(body) > 0.95
+    closed = is_rim[:, 1:_END].any(axis=1) & is_rim[:, -_END:-1].any(axis=1)
+    # Print has both paper and ink along it, and cloth is all of a kind.
+    level = papers[:, None]
+    printed = (
+        (green.max(axis=1) > 0.6 * level) & (green.std(axis=1) > 0.14 * level) & (body.mean(axis=1) < 0.6)
+    )
+    coloured_rims = np.ptp(rims, axis=1) > 0.35 * papers
+    for index in range(len(strips)):
+        columns = np.flatnonzero(lines[index])
+        for left, right in zip((columns[:-1] + 1).tolist(), columns[1:].tolist(), strict=True):
+            if not (2 <= right - left <= _WIDEST_SLIVER and printed[index, left:right].any()):
+                continue
+            depth = min(left - _ASIDE, _ASIDE + shown[index] - right)
+            # Inside a box, a black rim could be a stem or a post, and a line far from the sides is art.
+            if closed[index, left:right].all() and depth < (6 if coloured_rims[index] else -2):
+                yield index, left, right
+
+
+def _straightest(marks: np.ndarray) -> np.ndarray:
+    """For each column, the largest share of marks on a nearly upright line through it."""
+    bands = np.array([band.mean(axis=1) for band in np.array_split(marks, 5, axis=1)])
+    leaning = [
+        np.mean(
+            [np.roll(band, round(lean * (number - 2)), axis=1) for number, band in enumerate(bands)], axis=0
+        )
+        for lean in (-1.1, -0.5, 0, 0.5, 1.1)
+    ]
+    return np.max(leaning, axis=0)
+
+
+def _shown_columns(boxes: np.ndarray) -> np.ndarray:
+    short, long = sides(boxes)
+    return np.round(short / np.maximum(long, 1) * CARD_LENGTH * _COLUMNS_PER_WIDTH).astype(int)
+
+
+def _column_step(box: np.ndarray) -> np.ndarray:
+    short, long = sides(box)
+    return (box[1] - box[0]) / max(short, 1) * long / CARD_LENGTH / _COLUMNS_PER_WIDTH
+
+
+def _strips(picture: Pyramid, boxes: np.ndarray) -> np.ndarray:
+    strips = np.zeros((len(boxes), _ROWS, _COLUMNS, 3), np.int16)
+    for strip, box in zip(strips, boxes, strict=True):
+        across, down = _column_step(box), (box[3] - box[0]) / _ROWS_PER_LENGTH
+        pixels, shrink = picture.level(1 / max(float(np.hypot(*across)), 1e-3))
+        start = box[0] + across * (0.5 - _ASIDE) + down * (0.5 - _BEYOND)
+        warp = np.column_stack([across, down, start - shrink / 2]) / shrink
+        strip[:] = cv2.warpAffine(
+            pixels, warp, (_COLUMNS, _ROWS), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        )
+    return strips
+
+
+def _rims_and_papers(strips: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The colour of each card's rim, and how light its paper is. Even a narrow box has the first columns."""
+    own = strips[:, :, _ASIDE + 3 : _ASIDE + 15]
+    ends = own[:, [_BEYOND, _BEYOND + 1, -_BEYOND - 2, -_BEYOND - 1]]
+    papers = own[:, _BEYOND:-_BEYOND, :, 0].max(axis=(1, 2))
+    return np.median(ends, axis=(1, 2)).astype(np.int16), papers.astype(np.float32)
+
+
+def _is_rim(pixels: np.ndarray, rims: np.ndarray, papers: np.ndarray) -> np.ndarray:
+    """`pixels` are shaped (cards, rows, columns, 3)."""
+    tolerance = (0.2 * papers).astype(np.int16)[:, None, None]
+    red, green, blue = (np.abs(pixels[..., band] - rims[:, band, None, None]) for band in range(3))
+    return (2 * red < 3 * tolerance) & (green < tolerance) & (blue < tolerance)
