@@ -27,7 +27,7 @@ def game_of(rounds: int, ledger: Ledger) -> Game:
         step = game.add(round_entry(varied_round(number)), game.started)
         game = step.game
         history.append(step.change)
-    return ledger.keep(game, history)
+    return ledger.keep_copy(game, history)
 
 
 def measure(rounds: int, runs: int, clock: Callable[[], float]) -> dict[str, float]:

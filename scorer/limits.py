@@ -15,6 +15,10 @@ TABLE_PHOTOS = 8  # on which areas are being drawn
 JSON_BYTES = 1 * MEGABYTE  # a round, or any other request without files
 JSON_DEPTH = 32
 IMPORT_BYTES = 50 * MEGABYTE  # an exported game
+IMPORT_VALUES = 8_000_000  # in an exported game, where an object or a list counts as three more
+IMPORTS_WAITING = 32  # half of them from one address
+LEDGER_BYTES = 4_000 * MEGABYTE  # all games; imports stop at half of this, and new games at three quarters
+GAMES_A_DAY = 500  # from one address other than the host's; an import counts once for each megabyte
 
 NAME_LENGTH = 40  # characters, for a player or a deck
 NOTE_LENGTH = 200

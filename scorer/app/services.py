@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scorer.app.decks import DeckStore
+from scorer.app.evenings import Evenings
 from scorer.app.kept_photos import KeptPhotos
 from scorer.app.photos import PhotoReader
 from scorer.app.teaching import Teachings
@@ -23,6 +24,7 @@ class Settings:
 class Services:
     settings: Settings
     ledger: Ledger
+    evenings: Evenings
     photos: PhotoReader
     decks: DeckStore
     teachings: Teachings
@@ -38,6 +40,7 @@ def open_services(settings: Settings, load_vision: Callable[[], Vision]) -> Serv
     return Services(
         settings=settings,
         ledger=ledger,
+        evenings=Evenings(ledger, decks),
         photos=photos,
         decks=decks,
         teachings=Teachings(photos, decks),

@@ -1,44 +1,57 @@
-"""A whole game as one JSON file, and back. The file holds no link, so it opens nothing by itself."""
+"""Writes a whole game as one JSON file, and reads it back. The file holds no link, so it opens nothing."""
 
+import codecs
 import json
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
-from typing import Any
+from functools import reduce
+from typing import IO, Any, TypeVar
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, BaseModel, ValidationError
 
-from scorer.inputs.fields import Record, validate
-from scorer.inputs.typed_text import UNPRINTABLE, excerpt
+from scorer import limits
+from scorer.inputs.fields import Record, inside
+from scorer.inputs.json_text import decode_json, wide_encoding
+from scorer.inputs.typed_text import UNPRINTABLE
 from scorer.ledger import rounds
-from scorer.ledger.booking import owed_for
 from scorer.ledger.entries import (
+    CLOSING_ROOM,
     MOST_CHANGES,
     MOST_ENTRIES,
     Dokbak,
-    Entry,
     FreeTransfer,
+    GameRound,
     GwangSale,
     Opening,
     PlayedRound,
-    playing_in,
+    Setup,
 )
 from scorer.ledger.game import Game
-from scorer.ledger.records import EXPORT, Booking, Change, Scoring, Totals
+from scorer.ledger.records import EXPORT, Booking, Change, Scoring, Totals, is_from_newer_version
+from scorer.ledger.side_payments import owed_for
 from scorer.ledger.terms import read_setup
 from scorer.problems import N_, Problem, Refusal
-from scorer.rules import parse_round
+from scorer.rules import Mode
+from scorer.rules.parsing import examine_round
+
+Model = TypeVar("Model", bound=BaseModel)
 
 FORMAT = "gostop-scorer-game"
-FORMAT_VERSION = 1
-_MOST_PROBLEMS = 10
+FORMAT_VERSION = 2  # version 1 has fewer kinds of entry and fewer house rules, and reads as it is
+_CONTAINER_WEIGHT = 3  # an object or a list takes the memory of about this many plain values
 _LONGEST_PART = 2_000_000  # characters; one change may have reworked every entry
-_YEARS = range(1971, 3000)  # those that every system can turn into local time
+_CSV_HEADING = re.compile(r"[^{\[\n]*([,;\t][^\n]*){5}")
 
 _NOT_A_GAME = N_("This is not an exported game. Choose the .json file that a game's page or command wrote.")
-_NEWER = N_("This game was exported by a newer version. Update the scorer to import it.")
+_SPREADSHEET = N_(
+    "This is a spreadsheet (CSV), which cannot be imported. On the game's page choose "
+    "“Export the whole game (JSON)”, and import that file."
+)
+_NEWER = N_("This game is from a newer version. Update the scorer to import it.")
 _DAMAGED = N_("The file is damaged or was edited, so nothing was imported. It goes wrong at: {place}")
+_TOO_LARGE = N_("This file holds more than a game can: the limits are {megabytes} MB and {values:,} values.")
 
 
 class Archive(Record):
@@ -47,10 +60,10 @@ class Archive(Record):
     format: str
     version: int
     started: AwareDatetime
-    setup: dict[str, Any]
+    setup: Setup
     totals: Totals
-    entries: tuple[Booking, ...] = Field(max_length=MOST_ENTRIES, fail_fast=True)
-    history: tuple[Change, ...] = Field(max_length=MOST_CHANGES, fail_fast=True)
+    entries: tuple[Booking, ...]
+    history: tuple[Change, ...]
 
 
 def write_archive(game: Game, history: Sequence[Change]) -> bytes:
@@ -58,7 +71,7 @@ def write_archive(game: Game, history: Sequence[Change]) -> bytes:
         format=FORMAT,
         version=FORMAT_VERSION,
         started=game.started,
-        setup=game.setup.model_copy(update={"deck": game.deck}).model_dump(mode="json", exclude_none=True),
+        setup=game.setup.model_copy(update={"deck": game.deck}),
         totals=game.evening.totals,
         entries=game.bookings,
         history=tuple(history),
@@ -66,39 +79,86 @@ def write_archive(game: Game, history: Sequence[Change]) -> bytes:
     return archive.model_dump_json(exclude_none=True, context=EXPORT).encode() + b"\n"
 
 
+def read_archive_file(file: IO[bytes]) -> tuple[Game, tuple[Change, ...]]:
+    return read_archive(_decoded(file.read(limits.IMPORT_BYTES + 1)))
+
+
 def read_archive(data: Any) -> tuple[Game, tuple[Change, ...]]:
-    """The game, as yet without a link, and its history. Payouts are checked but not worked out afresh."""
+    """Return the game, as yet without a link, and its history. Payouts are checked, not worked out afresh.
+
+    The lists in `data` are emptied as they are read, so that a long game is never held twice.
+    """
     if not isinstance(data, Mapping) or data.get("format") != FORMAT:
         raise Refusal(Problem("not-a-game", _NOT_A_GAME))
-    if type(version := data.get("version")) is int and version > FORMAT_VERSION:
-        raise Refusal(Problem("export-newer", _NEWER))
-    _require(version == FORMAT_VERSION, "version")
-    _require(len(data) <= len(Archive.model_fields), "JSON")
-    for key, part in data.items():
-        is_list = key in ("entries", "history") and isinstance(part, list)
-        _require(
-            len(part) <= MOST_CHANGES and all(map(_is_plain, part)) if is_list else _is_plain(part),
-            excerpt(key),
-        )
+    version = data.get("version")
+    _require(type(version) is int and version >= 1, "version")
+    if data["version"] > FORMAT_VERSION:
+        raise _newer()
+    archive = _read_part(Archive, {**data, "entries": [], "history": []}, "")
+    entries = _read_list(Booking, data, "entries", MOST_ENTRIES + CLOSING_ROOM)
+    history = _read_list(Change, data, "history", MOST_CHANGES + CLOSING_ROOM)
     try:
-        archive = validate(Archive, _composed(data))
-        setup = read_setup(archive.setup)
+        setup = read_setup(archive.setup.model_dump(exclude_unset=True), is_new=False)
     except Refusal as refusal:
-        place = refusal.problems[0].details.get("field", "setup")
-        raise Refusal(_damaged(place), *refusal.problems[:_MOST_PROBLEMS]) from None
-    _require(_is_usable(archive.started), "started")
+        raise Refusal(_damaged("setup"), *refusal.problems) from None
 
-    for index, booking in enumerate(archive.entries):
-        _require(booking.number == index + 1 and _is_sound(booking, archive, setup.mode), f"entries[{index}]")
-    for booking, _, _ in rounds.outdated(archive.entries):
-        _require(False, f"entries[{booking.number - 1}].scoring")
-    _check_history(archive, setup.mode)
-    without_deck = setup.model_copy(update={"deck": None})
-    game = Game("", archive.started, without_deck, archive.entries, len(archive.history), setup.deck)
-    game = replace(game, latest=archive.history[-1] if archive.history else None)
+    for index, booking in enumerate(entries):
+        _require(booking.number == index + 1 and _is_sound(booking, entries, setup.mode), f"entries[{index}]")
+    for outdated in rounds.outdated(entries, setup.mode):
+        _require(False, f"entries[{outdated.booking.number - 1}].scoring")
+    _check_history(entries, history)
+    game = Game(
+        "", archive.started, setup.model_copy(update={"deck": None}), entries, len(history), setup.deck
+    )
+    game = replace(game, latest=history[-1] if history else None)
     game.check_table()
     _require(game.evening.totals == archive.totals, "totals")
-    return game, archive.history
+    return game, history
+
+
+def _decoded(content: bytes) -> Any:
+    """Every value takes memory, however short it is, so they are counted before any is read."""
+    values = content.count(b",") + _CONTAINER_WEIGHT * (content.count(b"{") + content.count(b"["))
+    if len(content) > limits.IMPORT_BYTES or values > limits.IMPORT_VALUES:
+        most = {"megabytes": limits.IMPORT_BYTES // limits.MEGABYTE, "values": limits.IMPORT_VALUES}
+        raise Refusal(Problem("export-too-large", _TOO_LARGE, most))
+    start = content[:1_000].removeprefix(codecs.BOM_UTF8).decode(wide_encoding(content) or "utf-8", "replace")
+    if start.strip() and not start.lstrip().startswith(("{", "｛")):
+        raise Refusal(Problem("not-a-game", _SPREADSHEET if _CSV_HEADING.match(start) else _NOT_A_GAME))
+    return decode_json(content, limits.IMPORT_BYTES)
+
+
+def _read_list(model: type[Model], data: Mapping[str, Any], key: str, most: int) -> tuple[Model, ...]:
+    parts = data.get(key)
+    if not isinstance(parts, list) or len(parts) > most:
+        raise Refusal(_damaged(key))
+    parts.reverse()
+    return tuple(_read_part(model, parts.pop(), inside(key, index)) for index in range(len(parts)))
+
+
+def _read_part(model: type[Model], part: Any, place: str) -> Model:
+    text = json.dumps(part, ensure_ascii=False)
+    _require(len(text) <= _LONGEST_PART and not UNPRINTABLE.search(text), place or "JSON")
+    try:
+        return model.model_validate(part if unicodedata.is_normalized("NFC", text) else _composed(part))
+    except ValidationError as failure:
+        if is_from_newer_version(failure):
+            raise _newer() from None
+        raise Refusal(_damaged(reduce(inside, failure.errors()[0]["loc"], place))) from None
+
+
+def _composed(value: Any) -> Any:
+    """Put Hangul into whole syllables again, if some tool took it apart."""
+    if isinstance(value, dict):
+        return {_composed(key): _composed(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_composed(each) for each in value]
+    is_short_text = isinstance(value, str) and len(value) < 1_000  # composing a long one is slow
+    return unicodedata.normalize("NFC", value) if is_short_text else value
+
+
+def _newer() -> Refusal:
+    return Refusal(Problem("export-newer", _NEWER))
 
 
 def _damaged(place: str) -> Problem:
@@ -110,74 +170,41 @@ def _require(condition: bool, place: str) -> None:
         raise Refusal(_damaged(place))
 
 
-def _is_plain(part: Any) -> bool:
-    """Free of control characters, and short enough that listing its faults is quick."""
-    text = json.dumps(part, ensure_ascii=False)
-    return len(text) <= _LONGEST_PART and not UNPRINTABLE.search(text)
-
-
-def _composed(value: Any) -> Any:
-    """With Hangul in whole syllables again, if some tool took it apart."""
-    if isinstance(value, dict):
-        return {_composed(key): _composed(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_composed(each) for each in value]
-    is_short_text = isinstance(value, str) and len(value) < 1_000  # composing a long one is slow
-    return unicodedata.normalize("NFC", value) if is_short_text else value
-
-
-def _is_usable(time: datetime) -> bool:
-    return time.year in _YEARS
-
-
-def _is_sound(booking: Booking, archive: Archive, mode: str) -> bool:
+def _is_sound(booking: Booking, entries: Sequence[Booking], mode: Mode) -> bool:
     entry = booking.entry
     is_round, is_priced = isinstance(entry, PlayedRound), isinstance(entry, PlayedRound | Opening | GwangSale)
-    if (bool(booking.scoring), bool(booking.pricing)) != (is_round, is_priced) or not _is_usable(booking.at):
+    if (bool(booking.scoring), bool(booking.pricing)) != (is_round, is_priced):
         return False
     try:
         if isinstance(entry, PlayedRound):
-            return _is_tidy(entry, booking, mode) and _payout_fits(entry, booking, mode)
+            return _is_tidy(entry.round, booking, mode) and _payout_fits(entry.round, booking, mode)
         if isinstance(entry, Opening | GwangSale | FreeTransfer):
             return booking.owed == owed_for(entry, booking.pricing)
-    except Refusal:
+    except Refusal as refusal:
+        if refusal.problems[0].code == "newer-version":
+            raise _newer() from None
         return False
     if isinstance(entry, Dokbak):
         number = entry.entry or booking.number
-        return number < booking.number and bool(archive.entries[number - 1].scoring) and not booking.owed
+        return number < booking.number and bool(entries[number - 1].scoring) and not booking.owed
     return not booking.owed
 
 
-def _is_tidy(entry: Entry, booking: Booking, mode: str) -> bool:
-    """Whether an entry is of the booking's kind and, if a round, spelt as the ledger keeps one."""
-    if not isinstance(entry, PlayedRound) or not booking.pricing:
-        return entry.kind == booking.entry.kind
-    try:
-        tidy = parse_round(rounds.in_game(entry.round, booking.pricing, mode, 0)).to_json()
-    except Refusal:
-        return False
-    return entry.kind == booking.entry.kind and "ending" in entry.round and _is_within(entry.round, tidy)
+def _is_tidy(round: GameRound, booking: Booking, mode: Mode) -> bool:
+    """Say whether the rules take the round, and spell it as it is spelt."""
+    assert booking.pricing
+    examined = examine_round(rounds.with_supplied(round.to_json(), booking.pricing, mode, 0))
+    # Version 1 took a name that shows nothing. Its game must open, so that the person can be renamed.
+    is_taken = all(problem.code == "bad-name" for problem in examined.problems)
+    return is_taken and examined.round is not None and GameRound.of(examined.round) == round
 
 
-def _is_within(kept: Any, tidy: Any) -> bool:
-    """Equal, but for keys that later versions have added."""
-    if isinstance(kept, dict) and isinstance(tidy, dict):
-        return all(key in tidy and _is_within(value, tidy[key]) for key, value in kept.items())
-    if isinstance(kept, list) and isinstance(tidy, list):
-        return len(kept) == len(tidy) and all(map(_is_within, kept, tidy))
-    return type(kept) is type(tidy) and bool(kept == tidy)
-
-
-def _payout_fits(entry: PlayedRound, booking: Booking, mode: str) -> bool:
+def _payout_fits(round: GameRound, booking: Booking, mode: Mode) -> bool:
     assert booking.scoring
-    scoring, names = booking.scoring, playing_in(entry)
+    scoring, names = booking.scoring, round.names
     payout = scoring.itemised()
     brief = Scoring.of(payout, scoring.nagari, scoring.dokbak).model_copy(update={"payout": scoring.payout})
-    if (payout.winner, payout.ending, payout.mode) != (
-        entry.round.get("winner"),
-        entry.round["ending"],
-        mode,
-    ):
+    if (payout.winner, payout.ending, payout.mode) != (round.winner, round.ending, mode):
         return False
     totals = dict.fromkeys(names, 0)
     for payment in payout.payments:
@@ -197,17 +224,16 @@ def _payout_fits(entry: PlayedRound, booking: Booking, mode: str) -> bool:
     )
 
 
-def _check_history(archive: Archive, mode: str) -> None:
+def _check_history(entries: Sequence[Booking], history: Sequence[Change]) -> None:
     last: dict[int, Change] = {}
-    for index, change in enumerate(archive.history):
+    for index, change in enumerate(history):
         place, numbers = f"history[{index}]", [effect.number for effect in change.effects]
-        _require(change.version == index + 1 and _is_usable(change.at), place)
-        _require(numbers[:1] == [change.number] and max(numbers) <= len(archive.entries), place)
-        booking = archive.entries[change.number - 1]
-        earlier = [entry for entry in (change.entry, change.replaced) if entry and entry != booking.entry]
-        _require(all(_is_tidy(entry, booking, mode) for entry in earlier), place)
+        _require(change.version == index + 1 and numbers[:1] == [change.number], place)
+        _require(max(numbers) <= len(entries), place)
+        kind = entries[change.number - 1].entry.kind
+        _require(all(entry.kind == kind for entry in (change.entry, change.replaced) if entry), place)
         last[change.number] = change
-    for booking in archive.entries:
+    for booking in entries:
         made = last.get(booking.number)
         state = made and (made.version, made.entry, made.action == "undo")
         _require(state == (booking.version, booking.entry, booking.undone), f"entries[{booking.number - 1}]")

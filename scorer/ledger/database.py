@@ -1,13 +1,16 @@
 """The SQLite file: its schema, its migrations, and what to say when it cannot be used."""
 
 import errno
+import os
+import secrets
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
+from scorer.files import move_file, remove_file
 from scorer.problems import N_, Problem, Refusal
 
 FILE_NAME = "games.sqlite3"
@@ -42,6 +45,10 @@ MIGRATIONS: list[tuple[str, ...]] = [
             UNIQUE (game, request_key)
         )""",
     ),
+    (
+        "ALTER TABLE games ADD COLUMN imported TEXT",
+        "ALTER TABLE games ADD COLUMN deleted INTEGER NOT NULL DEFAULT FALSE",
+    ),
 ]
 
 # A page may show these, so they name the file but not its folder.
@@ -56,7 +63,7 @@ _TROUBLE = {
         "Put a backup in its place, or move it out of the data folder to start afresh."
     ),
     "storage-newer": N_(
-        "The games file ({file}) was written by a newer version. It has been left as it is. "
+        "The games file ({file}) is from a newer version. It has been left as it is. "
         "Update the scorer to open it."
     ),
     "storage-unwritable": N_(
@@ -64,6 +71,10 @@ _TROUBLE = {
         "Check the data folder's permissions and free space, or choose another with --data."
     ),
 }
+_EMPTY = N_(
+    "The games file ({file}) is empty, which it never should be. It has been left as it is. "
+    "Put a backup in its place, or move it out of the data folder to start afresh."
+)
 _SQLITE_TROUBLE = {
     sqlite3.SQLITE_FULL: "storage-full",
     sqlite3.SQLITE_BUSY: "storage-locked",
@@ -84,7 +95,7 @@ def _trouble(code: str) -> Refusal:
 
 
 class Database:
-    """Hands out short transactions, one at a time. Safe to share between threads."""
+    """A database hands out short transactions, one at a time. Threads may share it."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
@@ -112,7 +123,7 @@ class Database:
             _copy(connection, target)
 
     def edition(self) -> tuple[int, int]:
-        """Stays the same while no other program changes the file. It never waits.
+        """Return a value that stays the same while no other program changes the file. This never waits.
 
         File times can be coarse, so it also moves on by itself every few seconds.
         """
@@ -131,8 +142,7 @@ class Database:
         with self._turn, self._explained():
             self._look_for_outside_change()
             if not self._stamp:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                self.path.touch(mode=0o600)  # it holds every game's link
+                _create(self.path)
                 self._checked = False
             patience = max(deadline - time.monotonic(), WAIT_SECONDS / 20)
             # Closing without a commit rolls back.
@@ -153,9 +163,9 @@ class Database:
         if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise Damaged
         if version < len(MIGRATIONS):
-            if version:
-                _copy(connection, self.path.with_name(f"games.version-{version}.sqlite3"))
-            _migrate(connection)
+            _copy(connection, self.path.with_name(f"games.version-{version}.sqlite3"))
+            connection.execute("BEGIN IMMEDIATE")
+            _migrate(connection, _version(connection))  # asked again: another process may have been first
         self._checked = True
 
     @contextmanager
@@ -188,7 +198,7 @@ def _version(connection: sqlite3.Connection) -> int:
         " FROM pragma_application_id, pragma_user_version"
     ).fetchone()
     if (owner, version, tables) == (0, 0, 0):
-        return 0
+        raise Refusal(Problem("storage-damaged", _EMPTY, {"file": FILE_NAME}))
     if owner != APPLICATION_ID or version < 1:
         raise Damaged
     if version > len(MIGRATIONS):
@@ -196,9 +206,27 @@ def _version(connection: sqlite3.Connection) -> int:
     return int(version)
 
 
-def _migrate(connection: sqlite3.Connection) -> None:
-    connection.execute("BEGIN IMMEDIATE")
-    for migration in MIGRATIONS[_version(connection) :]:  # asked again: another process may have been first
+def _create(path: Path) -> None:
+    """The file appears whole or not at all, so an empty one always means that games were lost."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
+    try:
+        partial.touch(mode=0o600)  # it holds every game's link
+        with closing(sqlite3.connect(partial, isolation_level=None)) as connection:
+            connection.execute("BEGIN")
+            _migrate(connection, 0)
+        # A link never replaces the file of a process that was first, but not every system has links.
+        with suppress(OSError, AttributeError):
+            os.link(partial, path)
+        if not path.exists():
+            move_file(partial, path)
+    finally:
+        remove_file(partial)
+
+
+def _migrate(connection: sqlite3.Connection, version: int) -> None:
+    """Bring the file up to date from that version, and commit."""
+    for migration in MIGRATIONS[version:]:
         for statement in migration:
             connection.execute(statement)
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")

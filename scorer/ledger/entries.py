@@ -8,17 +8,19 @@ from scorer.inputs.fields import BadValue, Checked, Name, Record, Switch, choice
 from scorer.inputs.typed_text import tidy_line
 from scorer.limits import NOTE_LENGTH
 from scorer.problems import N_
-from scorer.rules import PRESETS, HouseRules
+from scorer.rules import ENDINGS, MODES, PRESETS, Ending, HouseRules, Mode, Player, Round
 from scorer.rules.house import DEFAULT_PRESET
-from scorer.rules.money import ChipValue, Currency
-from scorer.rules.round import MAX_CHIPS_PER_POINT, MODES
+from scorer.rules.money import ChipValue, Currency, Wager
+from scorer.rules.round import MAX_CHIPS_PER_POINT, MAX_MULTIPLIER
 
-MOST_SEATED = 6
+MOST_SEATED = 7
 MOST_PEOPLE = 12  # with those who have left; settling up tries every subset of them
 MOST_ENTRIES = 5_000
 MOST_CHANGES = 20_000
+CLOSING_ROOM = 200  # further entries and changes, with which a full game is ended and paid
 MOST_CHIPS = 10**12
 HAND_SIZE = 7
+MOST_GWANG = 5
 
 _NOT_A_NOTE = N_("{field} must be one line of at most {most} characters, not {value}.")
 
@@ -31,60 +33,118 @@ def _read_note(value: Any) -> str:
 
 Note = Annotated[str, Checked(_read_note, {"type": "string", "maxLength": NOTE_LENGTH})]
 Chips = Annotated[int, whole(1, MOST_CHIPS)]
-ChipsOrNone = Annotated[int, whole(0, MOST_CHIPS)]
-Stake = Annotated[int, whole(1, MAX_CHIPS_PER_POINT)]
-EntryNumber = Annotated[int, whole(1, MOST_ENTRIES)]
-Playing = Annotated[tuple[Name, ...], Field(max_length=MOST_SEATED, fail_fast=True)]
-Ends = Annotated[str, choice("table", "rounds", "total", "out-of-chips")]
+ChipsOrZero = Annotated[int, whole(0, MOST_CHIPS)]
+ChipsPerPoint = Annotated[int, whole(1, MAX_CHIPS_PER_POINT)]
+EntryNumber = Annotated[int, whole(1, MOST_ENTRIES + CLOSING_ROOM)]
+Names = Annotated[tuple[Name, ...], Field(max_length=MOST_SEATED, fail_fast=True)]
+GameEnd = Literal["table", "rounds", "total", "out-of-chips"]
+Ends = Annotated[GameEnd, choice(*get_args(GameEnd))]
 
 
 class Terms(Record):
-    """What the table has agreed, and may agree otherwise later."""
+    """The terms are what the table has agreed, and may agree otherwise later."""
 
     rules: HouseRules = Field(default_factory=lambda: PRESETS[DEFAULT_PRESET])
-    chips_per_point: Stake = 1
+    chips_per_point: ChipsPerPoint = 1
     chip_value: ChipValue = "0"
     currency: Currency = ""
     ends: Ends = "table"
-    ends_at: ChipsOrNone = 0  # the number of rounds, or the total
+    ends_at: ChipsOrZero = 0  # the number of rounds, or the total
+
+    def wager(self, mode: Mode) -> Wager:
+        money = {"chip_value": self.chip_value, "currency": self.currency}
+        return Wager(mode=mode, chips_per_point=self.chips_per_point, **money)
 
 
 class Setup(Terms):
     """A new game. Only `players` is needed. `rules` may also be a preset's name."""
 
     players: tuple[Name, ...] = Field(json_schema_extra={"minItems": 2, "maxItems": MOST_SEATED})
-    mode: Annotated[str, choice(*MODES)] = "chips"
-    buy_in: ChipsOrNone = 0
+    mode: Annotated[Mode, choice(*MODES)] = "chips"
+    buy_in: ChipsOrZero = 0
     dealer: Name | None = None
     deck: Name | None = None
 
 
+class GameRound(Record):
+    """A round without what its game supplies, which is the rules, the mode, the stake and the carry."""
+
+    ending: Annotated[Ending, choice(*ENDINGS)] = "stop"
+    winner: Name | None = None
+    multiplier: Annotated[int, whole(1, MAX_MULTIPLIER)] | None = None
+    go_order: tuple[Name, ...] = ()
+    dokbak: Name | None = None
+    players: tuple[Player, ...] = Field(min_length=2, max_length=3, fail_fast=True)
+
+    @staticmethod
+    def of(round: Round) -> "GameRound":
+        fields = {key: getattr(round, key) for key in GameRound.model_fields}
+        fields["multiplier"] = round.multiplier if round.multiplier > 1 else None
+        return GameRound(**fields)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(player.name for player in self.players)
+
+    @property
+    def typed_points(self) -> int | None:
+        typed = (player.points for player in self.players if player.points is not None)
+        return next(typed, None) if self.ending == "stop" else None
+
+    def in_game(self, pricing: "Pricing", mode: Mode, nagari: int = 0) -> Round:
+        """Return the whole round. It is not checked again."""
+        own: dict[str, Any] = dict(self) | {"multiplier": self.multiplier or 1}
+        return Round.model_construct(**own, **dict(pricing), mode=mode, nagari=nagari)
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True)
+
+
+class Pricing(Record):
+    """An entry keeps the rules and the stake under which it was first made, whatever changes later."""
+
+    rules: HouseRules
+    chips_per_point: ChipsPerPoint
+
+
 class PlayedRound(Record):
-    """A round. The game supplies its rules, mode, stake and carry. `unsure` marks a payout in doubt."""
+    """A round that was played. `unsure` marks a payout that is in doubt."""
 
     kind: Literal["round"]
-    round: dict[str, Any]
+    round: GameRound
     unsure: Switch = False
 
 
-class Opening(Record):
-    """A ppeok or ttadak on a first turn. `turn` counts ppeok in a row."""
+class Lineup(Record):
+    """`players` play the next round, and `dropped` chose not to. Anyone else was left over."""
 
-    kind: Literal["opening-ppeok", "opening-ttadak"]
+    kind: Literal["lineup"]
+    players: Names
+    dropped: Names = ()
+
+
+class Opening(Record):
+    """A ppeok or ttadak on a first turn, or a later `ttadak`. `turn` counts ppeok in a row."""
+
+    kind: Literal["opening-ppeok", "opening-ttadak", "ttadak"]
     player: Name
-    players: Playing = ()
+    players: Names = ()
     turn: Annotated[int, whole(1, 3)] = 1
 
 
 class GwangSale(Record):
-    """`player` sits out and sells to the three `players`. `extras` are ssangpi and jokers."""
+    """`player` sits out and sells to the three `players`.
+
+    `extras` are ssangpi and jokers. `shake` says that the seller holds three of a month.
+    """
 
     kind: Literal["gwang-sale"]
     player: Name
-    players: Playing = ()
+    players: Names = ()
     dealer: Name | None = None
-    gwang: Annotated[int, whole(0, 5)]
+    gwang: Annotated[int, whole(0, MOST_GWANG)]
     extras: Annotated[int, whole(0, HAND_SIZE)] = 0
+    shake: Switch = False
 
 
 class Dokbak(Record):
@@ -105,6 +165,15 @@ class FreeTransfer(Record):
     note: Note = ""
 
 
+class Handover(Record):
+    """`player` has paid `to` some of what is owed. That lowers the transfers, and leaves the totals."""
+
+    kind: Literal["paid"]
+    player: Name
+    to: Name
+    chips: Chips
+
+
 class BuyIn(Record):
     """More chips for a player. They are not winnings."""
 
@@ -113,12 +182,19 @@ class BuyIn(Record):
     chips: Chips
 
 
+class StartingChips(Record):
+    """The game's buy-in was entered wrongly, and should have been `chips` from the start."""
+
+    kind: Literal["starting-chips"]
+    chips: ChipsOrZero
+
+
 class Join(Record):
     """Someone sits down, or comes back. A newcomer's `chips` are by default the game's buy-in."""
 
     kind: Literal["join"]
     player: Name
-    chips: ChipsOrNone | None = None
+    chips: ChipsOrZero | None = None
 
 
 class Leave(Record):
@@ -128,16 +204,32 @@ class Leave(Record):
     player: Name
 
 
+class Rename(Record):
+    """`player` is called `to` throughout the game, in earlier entries too."""
+
+    kind: Literal["rename"]
+    player: Name
+    to: Name
+
+
+class Seats(Record):
+    """A new order of everyone at the table, another dealer, or both."""
+
+    kind: Literal["seats"]
+    players: Names = ()
+    dealer: Name | None = None
+
+
 class NewTerms(Record):
-    """Changes from now on. What is left out stays as it is."""
+    """New terms apply from now on, but a chip's value holds for the whole game. What is left out stays."""
 
     kind: Literal["terms"]
     rules: HouseRules | None = None
-    chips_per_point: Stake | None = None
+    chips_per_point: ChipsPerPoint | None = None
     chip_value: ChipValue | None = None
     currency: Currency | None = None
     ends: Ends | None = None
-    ends_at: ChipsOrNone | None = None
+    ends_at: ChipsOrZero | None = None
 
     def changes(self) -> dict[str, Any]:
         return {key: value for key, value in self if key != "kind" and value is not None}
@@ -149,8 +241,25 @@ class End(Record):
     kind: Literal["end"]
 
 
-_AnyEntry = PlayedRound | Opening | GwangSale | Dokbak | FreeTransfer | BuyIn | Join | Leave | NewTerms | End
+_AnyEntry = (
+    PlayedRound
+    | Lineup
+    | Opening
+    | GwangSale
+    | Dokbak
+    | FreeTransfer
+    | Handover
+    | BuyIn
+    | StartingChips
+    | Join
+    | Leave
+    | Rename
+    | Seats
+    | NewTerms
+    | End
+)
 Entry = Annotated[_AnyEntry, Field(discriminator="kind")]
+DealEntry = Lineup | Opening | GwangSale  # these belong to the round that is saved next
 
 KINDS: dict[str, type[Record]] = {
     kind: model for model in get_args(_AnyEntry) for kind in get_args(model.model_fields["kind"].annotation)
@@ -158,12 +267,17 @@ KINDS: dict[str, type[Record]] = {
 
 
 def playing_in(entry: Entry) -> tuple[str, ...]:
-    """Who held cards, if the entry says."""
+    """Return who held cards, if the entry says."""
     if isinstance(entry, PlayedRound):
-        return tuple(player["name"] for player in entry.round["players"])
-    return entry.players if isinstance(entry, Opening | GwangSale) else ()
+        return entry.round.names
+    return entry.players if isinstance(entry, DealEntry) else ()
 
 
 def named_in(entry: Entry) -> tuple[str, ...]:
-    others = (getattr(entry, field, None) for field in ("player", "to"))
-    return (*playing_in(entry), *filter(None, others))
+    """Return everyone whose chips or seat the entry concerns."""
+    match entry:
+        case FreeTransfer() | Handover():
+            return entry.player, entry.to
+        case Opening() | GwangSale() | Dokbak() | BuyIn() | Join() | Leave():
+            return *playing_in(entry), entry.player
+    return playing_in(entry)

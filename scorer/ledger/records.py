@@ -5,27 +5,27 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import AwareDatetime, Field, SerializationInfo, field_serializer, field_validator
+from pydantic import (
+    AwareDatetime,
+    Field,
+    SerializationInfo,
+    ValidationError,
+    field_serializer,
+    field_validator,
+)
 
-from scorer.inputs.fields import Name, Record, whole
+from scorer.inputs.fields import BadValue, Name, Record, whole
 from scorer.inputs.json_text import decode_json
-from scorer.ledger.entries import MOST_CHANGES, Entry, EntryNumber, Stake
+from scorer.ledger.entries import CLOSING_ROOM, MOST_CHANGES, Entry, EntryNumber, Pricing
 from scorer.ledger.settling import Transfer
-from scorer.rules import HouseRules, Payout
+from scorer.rules import Payout
 from scorer.rules.round import MAX_NAGARI
 
 EXPORT = "export"  # the context in which records are written to an export
 
-Version = Annotated[int, whole(0, MOST_CHANGES)]
+Version = Annotated[int, whole(0, MOST_CHANGES + CLOSING_ROOM)]
 Action = Literal["add", "correct", "undo", "redo"]
 Totals = dict[str, int]
-
-
-class Pricing(Record):
-    """The terms under which an entry was first made. It keeps them, whatever is changed later."""
-
-    rules: HouseRules
-    chips_per_point: Stake
 
 
 @lru_cache(maxsize=64)
@@ -121,3 +121,17 @@ class Change(Record):
     effects: tuple[Effect, ...]
     totals_before: Totals
     totals_after: Totals
+    renamed: tuple[Name, Name] | None = None  # the old name and the new
+    split: int | None = None  # each chip became this many smaller ones
+
+
+def is_from_newer_version(failure: ValidationError) -> bool:
+    """Tell a sound record that names an unknown key, kind or choice from one that is damaged."""
+    for error in failure.errors(include_url=False):
+        cause = error.get("ctx", {}).get("error")
+        is_choice = isinstance(cause, BadValue) and "choices" in cause.problem.values
+        is_unknown_word = (is_choice or error["type"] == "literal_error") and isinstance(error["input"], str)
+        # A list that loses an item in this way is also reported as too short.
+        if not is_unknown_word and error["type"] not in ("extra_forbidden", "union_tag_invalid", "too_short"):
+            return False
+    return any(error["type"] != "too_short" for error in failure.errors(include_url=False))

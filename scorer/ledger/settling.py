@@ -1,6 +1,6 @@
-"""The fewest transfers that settle everyone."""
+"""Finds the fewest transfers that settle everyone, and keeps to them while they are being paid."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 
@@ -10,8 +10,28 @@ class Transfer:
     payee: str
     chips: int
 
-    def to_json(self) -> dict[str, str | int]:
-        return {"from": self.payer, "to": self.payee, "chips": self.chips}
+
+def transfers_left(unpaid: Mapping[str, int], handovers: Sequence[Transfer]) -> list[Transfer]:
+    """Settle what is `unpaid` after these latest handovers.
+
+    People count out money from the list in front of them, so paying one transfer leaves the others as they
+    were. The list is worked out afresh only if a handover was not on it, or if a shorter one now exists.
+    """
+    balances = dict(unpaid)
+    for handover in handovers:
+        balances[handover.payer] -= handover.chips
+        balances[handover.payee] += handover.chips
+    transfers = fewest_transfers(balances)
+    for handover in handovers:
+        balances[handover.payer] += handover.chips
+        balances[handover.payee] -= handover.chips
+        left = {(each.payer, each.payee): each.chips for each in transfers}
+        pair = handover.payer, handover.payee
+        left[pair] = left.get(pair, 0) - handover.chips
+        kept = [Transfer(*names, chips) for names, chips in left.items() if chips]
+        fewest = fewest_transfers(balances)
+        transfers = kept if left[pair] >= 0 and len(kept) == len(fewest) else fewest
+    return transfers
 
 
 def fewest_transfers(totals: Mapping[str, int]) -> list[Transfer]:

@@ -1,4 +1,4 @@
-"""A game as CSV: a row for each entry, a column for each player, and the sums below."""
+"""Writes a game as CSV: a row for each entry, a column for each player, and the sums below."""
 
 import csv
 import io
@@ -7,15 +7,21 @@ from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
 
+from scorer.inputs.typed_text import folded
 from scorer.ledger.game import Game
-from scorer.ledger.wording import entry_text, row_notes
+from scorer.ledger.wording import Wording, local_time
 from scorer.problems import N_, Translate
-from scorer.rules.money import worth
 
 Cell = str | int | Decimal | datetime | None
 
 # Where Excel splits on semicolons, one inside a cell starts another cell.
 _AFTER_SEMICOLON = re.compile(r""";(?=[\s"]*[=+\-@＝＋－＠])""")
+_FORMULA = re.compile(r"""[\s"]*[=+\-@'#]|(true|false)$""")
+_MONTHS = "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
+_NUMBER_OR_DATE = re.compile(
+    rf"(?=.*\d)([\d\s.,:/()%$€£¥₩\\+\-e년월일시분초]|오전|오후|[ap]m?|{_MONTHS}|(nov|dec)(ember)?)+"
+)
+_LONE_LETTER_FIRST = re.compile(r"[aep][\s\d]")  # A1 and P2 are names, though 1 p is a time
 
 
 def game_csv(game: Game, translate: Translate = N_) -> bytes:
@@ -25,33 +31,39 @@ def game_csv(game: Game, translate: Translate = N_) -> bytes:
 
 
 def _as_text(cell: Cell) -> Cell:
-    """Text that starts with anything but a letter could be read as a formula, a number or a date."""
-    if not isinstance(cell, str) or not cell:
+    """Text that a spreadsheet would read as a formula, a number or a date gets an apostrophe in front."""
+    if not isinstance(cell, str):
         return f"{cell:f}" if isinstance(cell, Decimal) else cell
-    return ("" if cell[0].isalpha() else "'") + _AFTER_SEMICOLON.sub(";'", cell)
+    plain = folded(cell)
+    is_value = _NUMBER_OR_DATE.fullmatch(plain) and not _LONE_LETTER_FIRST.match(plain)
+    return ("'" if is_value or _FORMULA.match(plain) else "") + _AFTER_SEMICOLON.sub(";'", cell)
 
 
 def _rows(game: Game, _: Translate) -> Iterator[list[Cell]]:
-    evening, terms = game.evening, game.evening.terms
+    evening, wager, wording = game.evening, game.wager, Wording(game, _)
     names = list(evening.totals)
+    is_coin = wager.plays_for == "money"  # nobody at such a table has heard of chips
 
-    def line(label: str, cells: list[Cell], note: str | None = None) -> list[Cell]:
-        return [None, None, None, label, *cells, note]
+    def cells(amounts: dict[str, int]) -> list[Cell]:
+        shown = {name: wager.worth(chips) if is_coin else chips for name, chips in amounts.items()}
+        return [shown.get(name) for name in names]
+
+    def line(label: str, amounts: list[Cell], note: str | None = None) -> list[Cell]:
+        return [None, None, None, label, *amounts, note]
 
     yield [_("Entry"), _("Time"), _("Round"), _("What happened"), *names, _("Notes")]
     for row in evening.rows:
-        booking, change = row.booking, row.change()
-        notes = [_("Undone")] * booking.undone + row_notes(row, _)
-        time = booking.at.astimezone().replace(tzinfo=None)
-        what = entry_text(booking.entry, _)
-        yield [booking.number, time, row.round_number, what, *map(change.get, names), " / ".join(notes)]
-    yield line(_("Total"), [*evening.totals.values()])
-    if any(evening.bought.values()):
-        yield line(_("Chips bought"), [*evening.bought.values()])
-        yield line(_("Chips held"), [*map(evening.chips, names)])
-    if terms.chip_value != "0":
-        money: list[Cell] = [worth(total, terms.chip_value) for total in evening.totals.values()]
-        yield line(_("Total in money"), money, terms.currency)
-    for transfer in game.transfers:
-        moved = {transfer.payer: -transfer.chips, transfer.payee: transfer.chips}
-        yield line(_("To settle up"), [*map(moved.get, names)], f"{transfer.payer} → {transfer.payee}")
+        booking = row.booking
+        notes = " / ".join([_("Undone")] * booking.undone + wording.notes(row))
+        time, what = local_time(booking.at).replace(tzinfo=None), wording.entry(booking.entry)
+        yield [booking.number, time, row.round_number, what, *cells(row.change()), notes]
+    yield line(_("Total"), cells(evening.totals))
+    if evening.has_chips:
+        yield line(_("Chips bought"), cells(evening.bought))
+        yield line(_("Chips held"), cells({name: evening.chips(name) for name in names}))
+    if wager.has_money:
+        yield line(_("Total in money"), [*map(wager.worth, evening.totals.values())], wager.currency)
+    for label, transfers in ((_("Already paid"), evening.handovers), (_("To settle up"), game.transfers)):
+        for each in transfers:
+            moved = cells({each.payer: -each.chips, each.payee: each.chips})
+            yield line(label, moved, f"{each.payer} → {each.payee}")

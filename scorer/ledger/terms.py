@@ -1,25 +1,26 @@
 """Reads a new game, and a change to its terms."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from scorer.inputs.fields import InputReader, keyword, name_key
+from scorer.inputs.fields import InputReader, invisible_name, keyword, name_key
+from scorer.inputs.typed_text import is_invisible
 from scorer.ledger.entries import MOST_SEATED, NewTerms, Setup, Terms
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules.presets import read_rules
 from scorer.rules.round_checks import SAME_NAME
 
-_PEOPLE_COUNT = N_("A game has two to six people, not {count}.")
+_PEOPLE_COUNT = N_("A game has two to seven people, not {count}.")
 _UNKNOWN_DEALER = N_("The dealer, {name}, is not among the players: {players}.")
 _NO_TARGET = N_("Say after how many rounds, or at what total, the game ends (ends_at).")
 _UNUSED_TARGET = N_("ends_at is only for a game that ends after some rounds or at a total. Set ends too.")
 _NO_CHIPS = N_("Nobody can run out of chips without a buy-in. Set a buy-in, or end the game another way.")
 _NO_LAST_CHIP = N_("Payments can stop at the last chip only with a buy-in. Set one, or turn that rule off.")
 _ONLY_POINTS = N_("A game for points has no buy-in, and no money value.")
-_NO_CHANGE = N_("Nothing was changed.")
+NO_CHANGE = Problem("no-change", N_("Nothing was changed."))
 
 
-def read_setup(data: Any) -> Setup:
+def read_setup(data: Any, is_new: bool = True) -> Setup:
     reader = InputReader()
     fields = reader.fields(Setup, data, "")
     if fields is None:
@@ -30,8 +31,10 @@ def read_setup(data: Any) -> Setup:
     setup = reader.build(Setup, fields, "", players=())
     assert setup is not None  # every other field has a default
     problems = [] if reader.found_fault_in("players") else list(_seat_problems(setup))
+    if is_new:
+        problems += invisible_names(setup.players, "players")
     if not reader.found_fault_in("ends", "mode", "buy_in"):
-        problems += _term_problems(setup, setup.mode, has_chips=setup.buy_in > 0)
+        problems += term_problems(setup, setup.mode, has_chips=setup.buy_in > 0)
     if reader.problems or problems:
         raise Refusal(*reader.problems, *problems)
     spelling = {name_key(name): name for name in setup.players}
@@ -39,7 +42,7 @@ def read_setup(data: Any) -> Setup:
 
 
 def read_new_terms(data: Any, terms: Terms, mode: str, has_chips: bool) -> NewTerms:
-    """Only what differs from `terms` is kept. Rules that name no preset change those in force."""
+    """Read what differs from `terms`. Rules that name no preset change those in force."""
     reader = InputReader()
     fields = reader.fields(NewTerms, data, "") or {}
     if (rules := fields.get("rules")) is not None:
@@ -54,14 +57,19 @@ def read_new_terms(data: Any, terms: Terms, mode: str, has_chips: bool) -> NewTe
     changes = wanted.changes()
     if changes.get("ends", terms.ends) != terms.ends:
         changes.setdefault("ends_at", 0)  # a number of rounds is no total
-    if problems := list(_term_problems(terms.model_copy(update=changes), mode, has_chips)):
+    if problems := list(term_problems(terms.model_copy(update=changes), mode, has_chips)):
         raise Refusal(*problems)
     changes = {key: value for key, value in changes.items() if value != getattr(terms, key)}
     if not changes:
-        raise Refusal(Problem("no-change", _NO_CHANGE))
+        raise Refusal(NO_CHANGE)
     if changes.keys() & {"ends", "ends_at"}:  # they stay a pair, whichever earlier change is undone
         changes = {"ends": terms.ends, "ends_at": terms.ends_at} | changes
     return NewTerms(kind="terms", **changes)
+
+
+def invisible_names(names: Iterable[str], field: str) -> list[Problem]:
+    """A name that is being given must show, though one that was stored need not."""
+    return [invisible_name().at(field, name) for name in names if is_invisible(name)]
 
 
 def _seat_problems(setup: Setup) -> Iterator[Problem]:
@@ -76,7 +84,7 @@ def _seat_problems(setup: Setup) -> Iterator[Problem]:
         yield Problem("unknown-player", _UNKNOWN_DEALER, values)
 
 
-def _term_problems(terms: Terms, mode: str, has_chips: bool) -> Iterator[Problem]:
+def term_problems(terms: Terms, mode: str, has_chips: bool) -> Iterator[Problem]:
     if (terms.ends in ("rounds", "total")) != (terms.ends_at > 0):
         yield Problem("bad-end", _UNUSED_TARGET if terms.ends_at else _NO_TARGET)
     if terms.ends == "out-of-chips" and not has_chips:

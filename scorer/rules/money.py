@@ -157,7 +157,3 @@ def usual_wager(language: str, browser_tags: Iterable[str]) -> Wager:
 
 def _places(currency: str) -> int:
     return get_currency_precision(currency) if is_currency(currency) else 0
-
-
-def worth(chips: int, chip_value: str) -> Decimal:
-    return _EXACT.multiply(Decimal(chips), Decimal(chip_value))

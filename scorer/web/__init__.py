@@ -10,12 +10,13 @@ from scorer.app.services import Services, Settings, open_services
 from scorer.assets import asset_folder
 from scorer.vision.installed import installed_vision
 from scorer.web import addresses, api, bodies, context, delivery, errors, guards, language, pages, wagers
+from scorer.web.game import api as games_api
+from scorer.web.game import entries as game_entries
+from scorer.web.game import lineup as game_lineup
+from scorer.web.game import pages as game_pages
 from scorer.web.game import showing
 from scorer.web.game.scoring_link import LedgerGames
 from scorer.web.routes import (
-    game_entries,
-    game_pages,
-    games_api,
     live,
     scoring,
     scoring_piles,
@@ -31,6 +32,7 @@ BLUEPRINTS = (
     scoring_piles.blueprint,
     # Games
     game_entries.blueprint,
+    game_lineup.blueprint,
     game_pages.blueprint,
     games_api.blueprint,
     # Decks and the live camera

@@ -5,7 +5,7 @@ from typing import Any, NotRequired
 from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
 
-from scorer.ledger.entries import Entry, Setup
+from scorer.ledger.entries import Entry, GameEnd, Setup
 from scorer.ledger.records import Action
 from scorer.rules import Ending, HouseRules, Mode
 from scorer.rules.payout import Baks, LineRule, Operation
@@ -138,6 +138,13 @@ class StartedGame(TypedDict):
     url: str
 
 
+class DeletedGame(TypedDict):
+    """The `id` of the game that is now deleted."""
+
+    id: str
+    deleted: bool
+
+
 class Pulse(TypedDict):
     """A short text that changes whenever the game does."""
 
@@ -152,6 +159,7 @@ class BriefEntry(TypedDict):
     at: str
     undone: bool
     text: str
+    notes: list[str]
     payments: list[Transfer]
     totals: ByPlayer
     number: NotRequired[int | None]
@@ -162,6 +170,8 @@ class BriefEntry(TypedDict):
     score: NotRequired[int]
     nagari: NotRequired[int]
     carry: NotRequired[int]
+    multiplier: NotRequired[int]
+    typed: NotRequired[bool]
 
 
 class FullEntry(BriefEntry):
@@ -196,6 +206,7 @@ class Game(TypedDict):
     id: str
     version: int
     started: str
+    imported: str | None
     players: list[str]
     mode: Mode
     buy_in: int
@@ -203,18 +214,22 @@ class Game(TypedDict):
     chips_per_point: int
     chip_value: str
     currency: str
-    ends: str
+    ends: GameEnd
     ends_at: int
     deck: str | None
-    dealer: str
+    dealer: str | None
+    playing: list[str]
+    dropped_last: list[str]
     nagari: int
     carry: int
-    over: str | None
+    over: GameEnd | None
+    winners: list[str]
     rematch: str | None
     totals: ByPlayer
     bought: ByPlayer
     chips: ByPlayer
     transfers: list[TransferInMoney]
+    paid: list[TransferInMoney]
     highlights: dict[str, Highlights]
     rounds: list[BriefEntry]
     entries: list[BriefEntry]
@@ -240,6 +255,7 @@ class Change(TypedDict):
     action: Action
     entry: int
     text: str
+    notes: list[str]
     replaced: Entry | None
     effects: list[Effect]
     totals_before: ByPlayer
@@ -258,6 +274,7 @@ class SavedEntry(TypedDict):
     entry: FullEntry
     change: Change
     repeated: bool
+    warnings: list[Message]
     version: int
     totals: ByPlayer
 

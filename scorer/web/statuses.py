@@ -21,7 +21,11 @@ STATUSES = {
     "unreadable-draft": 409,
     # Games
     "already-saved": 409,
+    "already-paid": 409,
+    "export-too-large": 413,
+    "game-deleted": 404,
     "game-over": 409,
+    "too-many-games": 507,
     "stale-edit": 409,
     "unknown-entry": 404,
     "unknown-game": 404,

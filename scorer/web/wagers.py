@@ -21,6 +21,7 @@ LABELS = {
 
 def install(app: Flask) -> None:
     app.jinja_env.filters["money"] = amount_text
+    app.jinja_env.globals.update(cap_money=_cap_money, currency_name=_currency_name)
 
 
 def amount_text(chips: int, wager: Wager, signed: bool = False) -> str:
@@ -36,9 +37,9 @@ def browser_preset() -> str:
     return "korean" if page_language() == "ko" else DEFAULT_PRESET
 
 
-def wager_values(wager: Wager) -> dict[str, str]:
-    """Return what the fields show for this wager. A refused form can be shown again in their place."""
-    has_chips = wager.plays_for == "chips" and (wager.has_money or wager.chips_per_point > 1)
+def wager_values(wager: Wager, in_money: bool = False) -> dict[str, str]:
+    """Return what the fields show for this wager. `in_money` hides chips that nobody at the table holds."""
+    has_chips = not in_money and wager.plays_for == "chips" and (wager.has_money or wager.chips_per_point > 1)
     return {
         "plays_for": "points" if wager.mode == "points" else "chips" if has_chips else "money",
         "point_value": f"{wager.point_value.normalize():f}" if wager.has_money else "",
@@ -56,6 +57,11 @@ def read_wager(form: Mapping[str, str]) -> Wager:
         raise with_labels(refusal, LABELS) from None
 
 
+def chosen_play(form: Mapping[str, str]) -> str:
+    """Return money, chips or points. A form that does not say is told by the fields that it has."""
+    return form.get("plays_for") or form.get("mode") or ("money" if "point_value" in form else "chips")
+
+
 def with_labels(refusal: Refusal, labels: Mapping[str, str]) -> Refusal:
     """Return the refusal with each field called what the form calls it."""
     problems = []
@@ -66,8 +72,24 @@ def with_labels(refusal: Refusal, labels: Mapping[str, str]) -> Refusal:
     return Refusal(*problems)
 
 
+def _cap_money(values: Mapping[str, str], cap: str) -> str:
+    """Say what the cap comes to at the stake in these fields, if both can be read."""
+    try:
+        wager, points = _read_wager(values), int(cap)
+    except (Refusal, ValueError):
+        return ""
+    if not wager.has_money or points <= 0:
+        return ""
+    amount = amount_text(points * wager.chips_per_point, wager)
+    return gettext("Nobody pays more than %(amount)s in a round.", amount=amount)
+
+
+def _currency_name(currency: str) -> str:
+    return gettext("won") if currency == "KRW" else currency
+
+
 def _read_wager(form: Mapping[str, str]) -> Wager:
-    plays_for = form.get("plays_for") or form.get("mode") or "money"
+    plays_for = chosen_play(form)
     if plays_for == "points":
         return Wager(mode="points")
     currency = validate(Wager, {"currency": form.get("currency", "").strip() or _browser_currency()}).currency

@@ -3,7 +3,7 @@
 import "./stepper.js";
 
 document.addEventListener("change", ({ target }) => {
-  const holder = target.closest("[data-presets]");
+  const holder = target.form?.querySelector("[data-presets]");
   if (!holder) return;
   const fields = target.form.elements;
   const preset = JSON.parse(holder.dataset.presets)[fields.preset.value];

@@ -25,6 +25,8 @@ SOME_ENTRIES = [
     {"kind": "opening-ppeok", "player": "West"},
     {"kind": "transfer", "player": "West", "to": "North", "chips": 3},
     {"kind": "join", "player": "East"},
+    {"kind": "paid", "player": "East", "to": "North", "chips": 3},
+    {"kind": "rename", "player": "East", "to": "Di"},
 ]
 
 
@@ -88,6 +90,8 @@ def play_a_game(api, mode):
     for entry in [*(SOME_ENTRIES if mode == "chips" else ()), {"kind": "end"}]:
         api("post", f"{game}/entries", json=entry)
     api("post", f"{game}/rematch")
+    api("delete", game)
+    api("post", f"{game}/restore")
     for part in ("", "/pulse", "/entries/1", "/history", "/export.csv"):
         api("get", game + part)
     api("post", "/api/games/import", json=api("get", f"{game}/export.json"))

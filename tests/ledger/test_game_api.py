@@ -184,9 +184,9 @@ def test_people_join_leave_and_come_back(client):
     assert {transfer["to"] for transfer in table.game["transfers"]} == {"West"}
     table.add("join", player="WEST")
     assert table.game["chips"] == {"North": 17, "South": 17, "West": 26}
-    for name in "ABC":
+    for name in "ABCD":
         table.add("join", player=name)
-    assert codes(table.try_add("join", player="D")) == ["table-full"]
+    assert codes(table.try_add("join", player="E")) == ["table-full"]
 
 
 def test_names_in_a_round_are_spelt_as_in_the_game(client):
@@ -258,7 +258,7 @@ def test_the_pulse_changes_with_the_game_and_only_then(client):
         ([], ["bad-value"]),
         ({}, ["missing-key"]),
         ({"players": "North"}, ["bad-value"]),
-        ({"players": list("ABCDEFG")}, ["player-count"]),
+        ({"players": list("ABCDEFGH")}, ["player-count"]),
         (
             {"players": ["A", "a"], "rules": "x", "buyin": 1},
             ["unknown-key", "unknown-preset", "duplicate-player"],

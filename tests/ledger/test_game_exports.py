@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from scorer.inputs.json_text import decode_json
 from scorer.ledger.archive import read_archive
-from scorer.ledger.wording import settlement_text
+from scorer.ledger.wording import Wording
 from scorer.problems import Refusal
-from scorer.rules.money import money_text, worth
+from scorer.rules.money import Wager, money_text
 from scorer.translation import translator
 from scorer.web import create_app
 from tests.ledger.playing import FULL_TOTALS, Table, codes, full_evening, won
@@ -36,7 +36,7 @@ def test_an_export_imports_whole_under_a_new_link(client):
     api = f"/api/games/{imported(client, export).json['id']}"
     assert table.id.encode() not in export and api != table.api
     assert client.get(f"{api}/export.json").data == export
-    assert {**client.get(api).json, "id": table.id} == table.game
+    assert {**client.get(api).json, "id": table.id, "imported": None} == table.game
 
 
 def test_a_game_for_points_imports_too(client):
@@ -71,8 +71,20 @@ def test_names_and_notes_stay_text_in_a_spreadsheet(client, name):
     table.play(won(name, 3, (name, "South")))
     table.add("transfer", player=name, to="South", chips=1, note=name)
     rows = rows_of(client.get(f"{table.api}/export.csv").data)
-    cells = rows[0][4], rows[1][3], rows[2][-1]
+    cells = rows[0][4], rows[2][-1], *([] if name[0].isdigit() else [rows[1][3]])  # "007 won" is no number
     assert all(cell.replace("'", "").startswith(name) and "'" in cell[:3] for cell in cells)
+
+
+@pytest.mark.parametrize(
+    ("name", "guarded"),
+    [
+        *((name, False) for name in ("1번", "2nd", "A1", "(막내)", "😀", "Mary", "May")),
+        *((name, True) for name in ("3월 1일", "1e3", "May 5", "5pm", "(5)", "TRUE", "'a")),
+    ],
+)
+def test_only_a_name_that_could_pass_for_a_value_gets_an_apostrophe(client, name, guarded):
+    rows = rows_of(client.get(f"{Table(client, (name, 'South')).api}/export.csv").data)
+    assert rows[0][4] == "'" * guarded + name
 
 
 @pytest.mark.parametrize(
@@ -87,15 +99,15 @@ def test_names_and_notes_stay_text_in_a_spreadsheet(client, name):
     ],
 )
 def test_money_is_exact(chips, value, currency, text):
-    assert money_text(worth(chips, value), currency, "en") == text
+    assert money_text(Wager(chip_value=value).worth(chips), currency, "en") == text
 
 
 def test_the_settlement_is_ready_for_a_chat():
     game, _ = read_archive(json.loads(SAMPLE))
-    assert settlement_text(game, "ko", translator("ko")).split("\n정산\n")[1].splitlines() == [
-        "민수 → 할머니: ₩1,500 (칩 15개)",
-        "=1+1 → Mina: ₩1,400 (칩 14개)",
-        "=1+1 → East: ₩900 (칩 9개)",
+    assert Wording(game, translator("ko")).settlement().split("\n정산\n")[1].splitlines()[:3] == [
+        "민수 → 할머니: 1,500원 (칩 15개)",
+        "=1+1 → Mina: 1,400원 (칩 14개)",
+        "=1+1 → East: 900원 (칩 9개)",
     ]
 
 
@@ -133,7 +145,7 @@ def edited(*edits):
         (b"", "empty-input"),
         (SAMPLE[:5000], "bad-json"),
         (json.dumps(won("North", 3)).encode(), "not-a-game"),
-        (edited((["version"], 2)), "export-newer"),
+        (edited((["version"], 3)), "export-newer"),
         (edited((["entries", 1], REMOVED)), "export-damaged"),
         (edited((["entries", 2, "undone"], True)), "export-damaged"),
         (edited((["entries", 3, "owed", 0, "chips"], 1)), "export-damaged"),

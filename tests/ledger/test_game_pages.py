@@ -6,9 +6,12 @@ import shutil
 
 import pytest
 
+from scorer.app.clients import HOST
 from scorer.ledger.entries import KINDS
+from scorer.vision.taught.deck_file import DeckFile
 from scorer.web.game.chart import chart_of
 from tests.ledger.playing import FOUR, Table, codes, full_evening, no_winner, won
+from tests.teach.decks import SAMPLE as SAMPLE_DECK
 
 
 def hidden_fields(client, url):
@@ -41,7 +44,7 @@ def test_the_form_starts_a_game(client):
 
 def test_a_refused_form_keeps_what_was_typed_and_names_the_field(client):
     form = {"players": ["민수", "South"], "preset": "korean", "rule-goal_two": "5", "chip_value": "1,000"}
-    response = client.post("/games/new?lang=ko", data=form)
+    response = client.post("/games/new?lang=ko", data=form | {"currency": "USD"})
     assert response.status_code == 400
     for part in ("“칩 한 개 값”", 'value="민수"', 'value="1,000"', 'name="rule-goal_two" value="5"'):
         assert part in response.text
@@ -68,7 +71,7 @@ def test_stale_terms_are_refused_and_the_form_shows_the_new_ones(client):
 def test_every_page_opens_in_both_languages(client):
     table = full_evening(client)
     urls = ["/games", "/games/new", *(table.page + end for end in ("", "/settle", "/history", "/qr.svg"))]
-    urls += [f"{table.page}/add/{kind}" for kind in KINDS if kind != "round"]
+    urls += [f"{table.page}/add/{kind}" for kind in KINDS if kind not in ("round", "lineup")]
     urls += [f"{table.page}/entries/{n}{end}" for n in range(1, 14) for end in ("", "/correct")]
     for url in urls:
         for language in ("en", "ko"):
@@ -109,7 +112,7 @@ def test_a_game_restored_from_a_backup_plays_on(app, client, tmp_path):
 
 def test_a_language_stays_with_its_browser(client):
     page = Table(client).page
-    assert "규칙과 점당 칩" in client.get(f"{page}?lang=ko").text
+    assert "규칙과 점당 금액" in client.get(f"{page}?lang=ko").text
     assert set(re.findall("[가-힣]+", client.get(f"{page}?lang=en").text)) == {"한국어"}
 
 
@@ -119,7 +122,7 @@ def test_the_chart_follows_each_players_chips(app, client):
     table.add("join", player="West")
     table.add("buy-in", player="South", chips=10)
     chart = chart_of(app.extensions["services"].ledger.game(table.id))
-    level = dict(chart.levels)
+    level = {height: int(label) for height, label in chart.levels}
     drawn = {
         line.name: [level[float(point.split(",")[1])] for point in line.points.split()]
         for line in chart.lines
@@ -157,12 +160,17 @@ def test_another_site_cannot_post_or_read_and_gets_no_referer(client, headers):
         assert "frame-ancestors 'none'" in answer["Content-Security-Policy"]
 
 
-def test_a_game_remembers_its_deck_through_renames_and_rematches(app, client, monkeypatch):
+def test_a_game_remembers_its_deck_through_renames_and_rematches(services, client):
     assert codes(client.post("/api/games", json={"players": FOUR, "deck": "Old"})) == ["unknown-deck"]
-    monkeypatch.setattr("scorer.app.decks.DeckStore.name_of", lambda _, name: name.title())
+    for name in ("Old", "Other"):
+        services.decks.add(
+            DeckFile.from_bytes(SAMPLE_DECK.read_bytes()).model_copy(update={"name": name}), HOST
+        )
     table = Table(client, deck="old")
-    app.extensions["services"].ledger.rename_deck("Old", "New")
+    services.decks.rename("Old", "New", HOST)
     rematch = client.post(f"{table.api}/rematch").json["id"]
     assert table.game["deck"] == client.get(f"/api/games/{rematch}").json["deck"] == "New"
     client.post(f"{table.page}/add/terms", data=terms_form(client, table) | {"deck": "other"})
     assert (table.game["deck"], table.game["entries"]) == ("Other", [])
+    client.post(f"{table.page}/add/terms", data=terms_form(client, table) | {"deck": "deleted meanwhile"})
+    assert table.game["deck"] is None

@@ -50,7 +50,7 @@ def test_a_migration_keeps_the_games_and_a_copy_of_the_old_file(client, file, mo
     table.play(won("North", 3))
     monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, ("CREATE TABLE later (x)",)])
     assert restarted(file).get(table.api).json["totals"]["North"] == 3
-    for path, version in ((file, 2), (file.with_name("games.version-1.sqlite3"), 1)):
+    for path, version in ((file, 3), (file.with_name("games.version-2.sqlite3"), 2)):
         with closing(sqlite3.connect(path)) as connection:
             assert connection.execute("PRAGMA user_version").fetchone() == (version,)
             assert connection.execute("SELECT count(*) FROM entries").fetchone() == (1,)
@@ -199,8 +199,8 @@ def test_killing_the_server_under_four_writers_loses_and_doubles_nothing(tmp_pat
         confirmed[mark] = _ask(port, path, round, key=str(mark))["entry"]["entry"]
 
     def stored():
-        seats = (booking.entry.round["players"] for booking in Ledger(tmp_path).game(game_id).bookings)
-        return [100 * north["go"] + 10 * south["bombs"] + south["shakes"] for north, south in seats]
+        seats = (booking.entry.round.players for booking in Ledger(tmp_path).game(game_id).bookings)
+        return [100 * north.go + 10 * south.bombs + south.shakes for north, south in seats]
 
     def write_until_killed(port, progress):
         for mark in marks:

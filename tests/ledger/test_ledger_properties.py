@@ -17,7 +17,7 @@ from scorer.problems import Refusal
 from tests.ledger.playing import no_winner, won
 
 NOW = datetime(2026, 2, 17, 20, tzinfo=UTC)
-NAMES = "ABCDEFG"
+NAMES = "ABCDEFGH"
 KINDS = ["round"] * 5 + ["dokbak"] * 2
 KINDS += ["opening-ppeok", "gwang-sale", "transfer", "buy-in", "join", "leave", "terms"]
 
@@ -147,7 +147,7 @@ class AnEvening(RuleBasedStateMachine):
         try:
             self.take(self.game.set_undone(number, not entry["undone"], NOW))
         except Refusal as refusal:
-            assert refusal.problems[0].code in ("table-full", "bad-dokbak")
+            assert refusal.problems[0].code in ("table-full", "bad-dokbak", "player-absent")
             return
         entry["undone"] = not entry["undone"]
         assert self.game.set_undone(number, not entry["undone"], NOW).game.evening.totals == before

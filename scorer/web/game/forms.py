@@ -1,45 +1,57 @@
-"""Between the game's forms and the ledger's JSON. The ledger does all the checking."""
+"""Translates between the game's forms and the ledger's JSON. The ledger does the checking."""
 
 import json
-from dataclasses import replace
 from hashlib import sha256
-from typing import Any
+from typing import Annotated, Any
 
 from flask import request
 
+from scorer.inputs.fields import Record, validate, whole
 from scorer.ledger import Game
 from scorer.ledger.booking import Clerk
-from scorer.ledger.entries import KINDS, NewTerms, Terms
+from scorer.ledger.entries import KINDS, MOST_ENTRIES, Chips, NewTerms, Setup, Terms
 from scorer.ledger.rounds import may_pay_dokbak
-from scorer.problems import N_, Refusal
+from scorer.ledger.stakes import NewStake
+from scorer.problems import N_, Problem, Refusal
+from scorer.rules import PRESETS, for_people
+from scorer.rules.money import Wager, read_money
+from scorer.web import wagers
 from scorer.web.language import gettext
 from scorer.web.rules_form import read_rules_form, rules_form
 
 Values = dict[str, Any]
 
+CAP = "round_cap"  # this house rule stands beside the stake, and not among the others
+
 _LABELS = {
+    **wagers.LABELS,
     "players": N_("Names"),
     "player": N_("Name"),
     "to": N_("Who is paid?"),
-    "chips": N_("Chips"),
+    "chips": N_("Amount"),
+    "gwang": N_("Gwang in the hand"),
+    "extras": N_("Ssangpi and jokers"),
     "note": N_("Note"),
-    "buy_in": N_("Chips each at the start"),
-    "chips_per_point": N_("Chips for each point"),
-    "chip_value": N_("Value of one chip"),
-    "currency": N_("Currency"),
-    "ends_at": N_("When does the game end?"),
+    "buy_in": N_("Each starts with"),
+    "rounds": N_("Number of rounds"),
+    "total": N_("Total to reach"),
 }
-_USUAL_ENDS = {"rounds": 12, "total": 100}
+_USUAL_ROUNDS = 12
+_UNEVEN = N_("{field} must be a multiple of {chip}, which is what one chip is worth.")
 
 
-def messages(refusal: Refusal) -> list[str]:
-    """With each field called what the form calls it."""
-    worded = []
-    for problem in refusal.problems:
-        if label := _LABELS.get(str(problem.values.get("field")).partition("[")[0]):
-            problem = replace(problem, values={**problem.values, "field": f"“{gettext(label)}”"})
-        worded.append(problem.message(gettext))
-    return worded
+class _Target(Record):
+    """The ledger has one field for these two, where 0 means that there is none."""
+
+    rounds: Annotated[int, whole(1, MOST_ENTRIES)] | None = None
+    total: Chips | None = None
+
+
+def messages(refusal: Refusal, kind: str = "") -> list[str]:
+    """Word the problems, with each field called what the form calls it."""
+    labels = {**_LABELS, "to": N_("New name")} if kind == "rename" else _LABELS
+    problems = wagers.with_labels(refusal, labels).problems
+    return [for_people(problem, gettext).message(gettext) for problem in problems]
 
 
 def request_key() -> str | None:
@@ -54,80 +66,102 @@ def seen_version() -> int:
 
 
 def posted() -> Values:
-    """The form as it was sent, to show again."""
+    """Return the form as it was sent, to show it again."""
     return {**request.form.to_dict(), "players": request.form.getlist("players")}
 
 
-def posted_rules(otherwise: Any) -> dict[str, Any]:
-    try:
-        return rules_form(read_rules_form(request.form))
-    except Refusal:
-        return rules_form(otherwise)
+def amount_value(chips: int | None, wager: Wager, in_money: bool) -> str:
+    """Return what a field shows for this amount."""
+    if chips is None:
+        return ""
+    return f"{wager.worth(chips).normalize():f}" if in_money else str(chips)
 
 
-def terms_values(terms: Terms, language: str) -> Values:
-    ends = {**_USUAL_ENDS, terms.ends: terms.ends_at}
-    has_value = terms.chip_value != "0"
+def _read_amount(text: str, field: str, wager: Wager, in_money: bool) -> int | str:
+    """Money becomes chips here. A count of chips is left for the ledger to read."""
+    if not in_money:
+        return text
+    chips = wager.chips_for(read_money(text, wager.currency, field))
+    if chips is None:
+        chip = wagers.amount_text(1, wager)
+        raise Refusal(Problem("uneven-amount", _UNEVEN, {"field": field, "chip": chip}))
+    return chips
+
+
+# Terms
+
+
+def terms_values(terms: Terms, wager: Wager, in_money: bool) -> Values:
+    total = terms.ends_at if terms.ends == "total" else None
     return {
-        "chips_per_point": terms.chips_per_point,
-        "chip_value": terms.chip_value if has_value else "",
-        "currency": terms.currency if has_value else "KRW" if language == "ko" else "USD",
+        **wagers.wager_values(wager, in_money),
         "ends": terms.ends,
-        "rounds": ends["rounds"],
-        "total": ends["total"],
+        "rounds": terms.ends_at if terms.ends == "rounds" else _USUAL_ROUNDS,
+        "total": amount_value(total, wager, in_money),
     }
 
 
-def read_terms_form(mode: str) -> Values:
-    form = request.form
-    ends = form.get("ends", "table")
-    terms = {
-        "rules": read_rules_form(form),
-        "ends": ends,
-        "ends_at": form.get(ends) if ends in _USUAL_ENDS else 0,
+def setup_values(setup: Setup) -> Values:
+    wager = setup.wager(setup.mode)
+    in_money = wager.has_money and (wager.plays_for == "money" or not setup.buy_in)
+    buy_in = amount_value(setup.buy_in or None, wager, in_money)
+    return {
+        **terms_values(setup, wager, in_money),
+        "players": setup.players,
+        "buy_in": buy_in,
+        "deck": setup.deck,
     }
-    if mode == "points":
-        return terms
-    value = form.get("chip_value", "").strip()
-    money = {"chip_value": value or "0", "currency": form.get("currency", "") if value else ""}
-    return {**terms, **money, "chips_per_point": form.get("chips_per_point")}
+
+
+def rules_shown(rules: Any, as_posted: bool = False) -> dict[str, Any]:
+    """Return the house-rules form. One that was refused shows what was typed, and not `rules`."""
+    if not as_posted:
+        return rules_form(rules, leave_out=(CAP,))
+    try:
+        return rules_form(_read_rules(), leave_out=(CAP,))
+    except Refusal:
+        shown = rules_form(PRESETS.get(request.form.get("preset", ""), rules), leave_out=(CAP,))
+    for rule in (*shown["apart"].values(), *(rule for *_, group in shown["groups"] for rule in group)):
+        typed = request.form.get(rule["name"], rule["value"])
+        rule.update(changed=typed != rule["value"], value=typed)
+    return shown
+
+
+def _read_rules() -> dict[str, Any]:
+    form = request.form.to_dict()
+    return read_rules_form({**form, f"rule-{CAP}": form.get(f"rule-{CAP}", "").strip() or "0"})
+
+
+def _read_ending(wager: Wager, in_money: bool) -> Values:
+    ends = request.form.get("ends", "table")
+    if ends not in ("rounds", "total"):
+        return {"ends": ends, "ends_at": 0}
+    typed = request.form.get(ends, "").strip()
+    target = _read_amount(typed, ends, wager, in_money and ends == "total")
+    return {"ends": ends, "ends_at": getattr(validate(_Target, {ends: target}), ends)}
+
+
+def _is_in_money(wager: Wager) -> bool:
+    return wager.has_money and wagers.chosen_play(request.form) == "money"
 
 
 def read_setup_form() -> Values:
-    form, mode = request.form, request.form.get("mode", "chips")
+    form, wager = request.form, wagers.read_wager(request.form)
+    buy_in = form.get("buy_in", "").strip() if wager.mode == "chips" else ""
     return {
-        **read_terms_form(mode),
         "players": [name for name in form.getlist("players") if name.strip()],
-        "mode": mode,
-        "buy_in": (form.get("buy_in") or 0) if mode == "chips" else 0,
-        "deck": form.get("deck") or None,
+        "rules": _read_rules(),
+        **wager.model_dump(),
+        **_read_ending(wager, _is_in_money(wager)),
+        "buy_in": _read_amount(buy_in or "0", "buy_in", wager, _is_in_money(wager)),
     }
 
 
-def read_entry_form(kind: str, mode: str) -> Values:
-    if kind == "terms":
-        return {"kind": kind, **read_terms_form(mode)}
-    sent = posted()
-    return {**{key: sent[key] for key in KINDS[kind].model_fields if sent.get(key)}, "kind": kind}
-
-
-def entry_values(game: Game, clerk: Clerk, kind: str, language: str) -> Values:
-    """What a form starts with: the entry that it corrects, or the likeliest answers."""
-    table, old = clerk.table, clerk.old and clerk.old.entry
-    if kind == "terms":
-        return terms_values(shown_terms(clerk), language)
-    if old:
-        return old.model_dump()
-    values: Values = {
-        "players": table.likely_playing(),
-        "dealer": table.dealer,
-        "turn": 1,
-        "gwang": 1,
-        "extras": 0,
-    }
-    if kind == "buy-in":
-        values |= {"player": next(iter(table.out_of_chips()), None), "chips": game.setup.buy_in or None}
-    return values
+def read_terms_form(game: Game) -> tuple[Values, NewStake]:
+    """Return the stake, and before it the other terms."""
+    wager = wagers.read_wager(request.form) if game.setup.mode == "chips" else game.wager
+    stake = NewStake(wager, _is_in_money(wager), whole_game=request.form.get("applies") == "whole-game")
+    return {"rules": _read_rules(), **_read_ending(wager, stake.in_money)}, stake
 
 
 def shown_terms(clerk: Clerk) -> Terms:
@@ -135,9 +169,45 @@ def shown_terms(clerk: Clerk) -> Terms:
     return clerk.table.terms.model_copy(update=old.changes() if isinstance(old, NewTerms) else {})
 
 
-def dokbak_choices(game: Game, values: Values) -> tuple[int | None, list[str]]:
-    """The entry of the round that a dokbak is for, and who could pay it."""
-    played = game.evening.played_rounds()
+# Other entries
+
+
+def takes_money(game: Game, kind: str) -> bool:
+    """A debt is paid in money even at a table that plays with chips."""
+    return game.in_money or (kind == "paid" and game.wager.has_money)
+
+
+def read_entry_form(game: Game, kind: str) -> Values:
+    sent = posted()
+    entry = {key: sent[key] for key in KINDS[kind].model_fields if sent.get(key)}
+    if sent.get("money", "").strip() and game.wager.has_money:
+        entry["chips"] = _read_amount(sent["money"], "chips", game.wager, in_money=True)
+    return {**entry, "kind": kind}
+
+
+def entry_values(game: Game, clerk: Clerk, kind: str) -> Values:
+    """Return what a form starts with: the entry that it corrects, or the likeliest answers."""
+    table = clerk.table
+    if kind == "terms":
+        terms = shown_terms(clerk)
+        return terms_values(terms, terms.wager(table.mode), game.in_money)
+    values: Values = {"players": table.playing(), "dealer": table.dealer, "turn": 1, "gwang": 1, "extras": 0}
+    values |= {key: request.args[key] for key in ("player", "to") if key in request.args}
+    if kind == "buy-in":
+        values |= {"player": next(iter(table.out_of_chips()), None), "chips": table.buy_in or None}
+    if kind == "starting-chips":
+        values["chips"] = table.buy_in
+    if clerk.old:
+        values |= clerk.old.entry.model_dump(exclude_none=True)
+    if kind == "seats":
+        values["players"] = getattr(clerk.old and clerk.old.entry, "players", ()) or table.seated
+    return {**values, "money": amount_value(values.get("chips"), game.wager, in_money=True)}
+
+
+def dokbak_choices(game: Game, values: Values) -> tuple[int | None, tuple[str, ...]]:
+    """Return the entry of the round that a dokbak is for, and who could pay it."""
     asked = values.get("entry") or request.args.get("entry")
-    chosen = [row for row in game.evening.rows if str(row.booking.number) == str(asked)] or played[-1:]
-    return (chosen[0].booking.number, may_pay_dokbak(chosen[0].booking)) if chosen else (None, [])
+    chosen = [row for row in game.evening.rows if str(row.booking.number) == str(asked)]
+    for row in chosen or game.evening.played_rounds()[-1:]:
+        return row.booking.number, may_pay_dokbak(row.booking, game.setup.mode)
+    return None, ()

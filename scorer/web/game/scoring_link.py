@@ -5,7 +5,8 @@ from typing import Any
 from scorer.ledger import Game
 from scorer.ledger.entries import PlayedRound
 from scorer.ledger.rounds import round_entry
-from scorer.web.game import game_url, ledger
+from scorer.web.context import services
+from scorer.web.game import game_url
 from scorer.web.language import gettext
 from scorer.web.scoring.games import GameLink, Table, open_game_round, was_saved
 
@@ -20,27 +21,27 @@ def correction_url(game: Game, number: int) -> str:
     booking = game.row(number).booking
     assert isinstance(booking.entry, PlayedRound)
     link = _unsaved(game, f"edit:{number}:{booking.version}")
-    return open_game_round(link, booking.entry.round, booking.entry.unsure)
+    return open_game_round(link, booking.entry.round.to_json(), booking.entry.unsure)
 
 
 def _unsaved(game: Game, slot: str) -> GameLink:
     """A game that was restored from a backup comes again to slots whose drafts were saved long ago."""
     link = GameLink(game=game.id, slot=slot)
     # If the game has just moved on, another phone made that save, and this one must not make it again.
-    if was_saved(link) and ledger().game(game.id).version == game.version:
+    if was_saved(link) and services().ledger.game(game.id).version == game.version:
         return _unsaved(game, f"{slot}:again")
     return link
 
 
 class LedgerGames:
     def table(self, link: GameLink) -> Table:
-        game = ledger().game(link.game)
+        game = services().ledger.game(link.game)
         corrected = _corrected(link)
         clerk = game.clerk(corrected and corrected[0])
         title = gettext("Correct round {number}") if corrected else gettext("Round {number}")
         return Table(
             people=tuple(clerk.seated),
-            playing=tuple(clerk.table.likely_playing()),
+            playing=tuple(clerk.playing),
             rules=clerk.pricing.rules.to_json(),
             mode=game.setup.mode,
             chips_per_point=clerk.pricing.chips_per_point,
@@ -53,9 +54,9 @@ class LedgerGames:
     def save(self, link: GameLink, round: dict[str, Any], key: str, unsure: bool) -> str:
         entry = {**round_entry(round), "unsure": unsure}
         if corrected := _corrected(link):
-            ledger().correct(link.game, corrected[0], entry, seen=corrected[1], key=key)
+            services().ledger.correct(link.game, corrected[0], entry, seen=corrected[1], key=key)
         else:
-            ledger().add(link.game, entry, key)
+            services().ledger.add(link.game, entry, key)
         return game_url(link.game)
 
 

@@ -1,87 +1,79 @@
-"""The filters and functions that the game's templates use."""
+"""What the game's templates are given, and which games a browser is shown."""
 
 import secrets
 from datetime import datetime
 from functools import partial
+from typing import Any
 
-from flask import Flask
+from flask import Flask, Response, render_template, request
 
 from scorer import limits
-from scorer.ledger import Game, wording
-from scorer.ledger.entries import MOST_CHIPS, MOST_SEATED
-from scorer.ledger.rounds import may_pay_dokbak
-from scorer.ledger.side_payments import side_payments_played
-from scorer.ledger.store import pulse_of
-from scorer.ledger.tables import Listing
+from scorer.ledger import Game
+from scorer.ledger.queries import Listing
+from scorer.ledger.store import GAME_ID, pulse_of
+from scorer.ledger.wording import ACTIONS, BAK_NAMES, KIND_NAMES, Wording, local_time
 from scorer.problems import Refusal
-from scorer.web.game import game_url, ledger
-from scorer.web.game.opened import opened_ids
-from scorer.web.language import gettext, page_language
+from scorer.web.context import services
+from scorer.web.game import game_url
+from scorer.web.language import gettext
 
-_WORDED = (
-    wording.entry_text,
-    wording.row_title,
-    wording.row_notes,
-    wording.result_text,
-    wording.ending_text,
-    wording.unsure_rounds_text,
-)
+COOKIE = "games"  # the browser alone keeps its list, in a cookie that HTTP and HTTPS share
+MOST_GAMES = 60  # a cookie holds about 4,000 characters
+_COOKIE_SECONDS = 400 * 24 * 3600  # as long as browsers allow
+_ON_START_PAGE = 2
 
 
 def install(app: Flask) -> None:
-    app.jinja_env.filters.update({each.__name__: partial(each, _=gettext) for each in _WORDED})
     app.jinja_env.filters.update(
-        signed=wording.signed,
-        amounts_text=wording.amounts_text,
-        kind_name=lambda kind: gettext(wording.KIND_NAMES[kind]),
-        bak_name=lambda bak: gettext(wording.BAK_NAMES.get(bak, bak)),
-        action_name=lambda action: gettext(wording.ACTIONS[action]),
-        game_money=lambda chips, game: wording.money_of(chips, game.evening.terms, page_language()),
-        local_time=local_time,
+        kind_name=lambda kind: gettext(KIND_NAMES[kind]),
+        bak_name=lambda bak: gettext(BAK_NAMES.get(bak) or bak),
+        action_name=lambda action: gettext(ACTIONS[action]),
+        local_time=_time_text,
         pulse=pulse_of,
     )
     app.jinja_env.globals.update(
         game_url=game_url,
-        recent_games=recent_games,
-        entry_kinds=entry_kinds,
-        side_payments_played=side_payments_played,
+        recent_games=_recent_games,
         new_key=partial(secrets.token_hex, 16),
-        game_limits={"name": limits.NAME_LENGTH, "note": limits.NOTE_LENGTH, "chips": MOST_CHIPS},
+        game_limits={"name": limits.NAME_LENGTH, "note": limits.NOTE_LENGTH},
     )
 
 
-def local_time(time: datetime, pattern: str = "%H:%M") -> str:
-    """By the host's clock, which is the table's."""
-    return time.astimezone().strftime(pattern)
+def render_game(template: str, game: Game, **context: Any) -> str:
+    """Render a page of one game. `say` words its entries and amounts."""
+    known = {"game": game, "evening": game.evening, "say": Wording(game, gettext)}
+    return render_template(f"game/{template}.html", **known, **context)
 
 
-def opened_games() -> list[Listing]:
+def own_games() -> list[Listing]:
+    """Return the games that this browser has opened, last opened first. On a phone they are all its own."""
     ids = opened_ids()
-    return ledger().listings(ids) if ids else []
+    if not ids and services().settings.shared:
+        return []
+    listings = services().ledger.listings(ids if services().settings.shared else None)
+    return sorted(listings, key=lambda listing: ids.index(listing.id) if listing.id in ids else len(ids))
 
 
-def recent_games() -> list[Listing]:
-    """For the start page, which must open even when the games file does not."""
+def opened_ids() -> list[str]:
+    ids = request.cookies.get(COOKIE, "").split(".")
+    return [each for each in ids if GAME_ID.fullmatch(each)][:MOST_GAMES]
+
+
+def note_opened(response: Response, game_id: str) -> Response:
+    ids = list(dict.fromkeys([game_id, *opened_ids()]))[:MOST_GAMES]
+    response.set_cookie(COOKIE, ".".join(ids), max_age=_COOKIE_SECONDS, httponly=True, samesite="Lax")
+    return response
+
+
+def _recent_games() -> list[Listing]:
+    """The start page must open even when the games file does not."""
+    if not services().ledger.database.path.exists():
+        return []
     try:
-        return opened_games()[:2]
+        return [listing for listing in own_games() if not listing.deleted][:_ON_START_PAGE]
     except Refusal:
         return []
 
 
-def entry_kinds(game: Game) -> list[str]:
-    """The kinds of entry, other than a round, that make sense now."""
-    evening, for_chips = game.evening, game.setup.mode == "chips"
-    seated, played = len(evening.seated), evening.played_rounds()
-    sides = side_payments_played(evening.terms.rules) if for_chips else []
-    playing = seated > 1 and not evening.over
-    possible = {
-        "opening-ppeok": playing and "opening-ppeok" in sides,
-        "opening-ttadak": playing and "opening-ttadak" in sides,
-        "gwang-sale": playing and seated > 3 and "gwang-sale" in sides,
-        "dokbak": for_chips and played and may_pay_dokbak(played[-1].booking),
-        "buy-in": for_chips and seated,
-        "transfer": True,
-        "join": seated < MOST_SEATED,
-        "leave": seated,
-    }
-    return [kind for kind, is_possible in possible.items() if is_possible]
+def _time_text(time: datetime, pattern: str = "%H:%M") -> str:
+    return local_time(time).strftime(pattern)

@@ -1,6 +1,7 @@
 // Keeps a page equal to its game: asks for the game's pulse, and fetches the page again when that changes.
 
 import { morph } from "../morph.js";
+import { pageIn } from "../requests.js";
 
 const EVERY_MS = 900;
 const TIMEOUT_MS = 6000;
@@ -8,24 +9,24 @@ const TIMEOUT_MS = 6000;
 const part = (id) => document.getElementById(id);
 const get = (url) => fetch(url, { signal: AbortSignal.timeout?.(TIMEOUT_MS) });
 
-export const pageIn = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
-
 let timer;
 let asking = false;
 
 async function catchUp() {
-  const { pulse, pulseUrl, url } = part("page").dataset;
+  const page = part("page");
+  const { pulse, pulseUrl, url } = page.dataset;
   const response = await get(pulseUrl);
   const answer = await response.json();
   part("trouble").hidden = response.ok;
+  if (answer.errors?.[0].code === "game-deleted") return location.reload();
   if (!response.ok) {
     const holder = part("trouble").querySelector(".stack");
     const text = answer.errors.map((error) => error.message).join(" ");
     if (holder.textContent !== text) holder.textContent = text;
   } else if (answer.pulse !== pulse) {
     const fresh = await pageIn(await get(url));
-    if (!fresh.getElementById("page")) return;
-    morph(part("page"), fresh.getElementById("page"));
+    if (!fresh.getElementById("page") || !page.isConnected) return; // A refusal may have replaced it meanwhile.
+    morph(page, fresh.getElementById("page"));
     document.title = fresh.title;
   }
 }

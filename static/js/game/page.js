@@ -3,5 +3,6 @@
 import "../house-rules.js";
 import "../receipt.js";
 import "../stepper.js";
+import "./fields.js";
 import "./follow.js";
 import "./saving.js";
