@@ -6,6 +6,7 @@ UPLOAD_BYTES = 200 * MEGABYTE  # one photo, or one request that carries files
 PHOTO_PIXELS = 210_000_000  # a "200-megapixel" sensor gives 16,384 × 12,288
 DECODING_BYTES = 1_150 * MEGABYTE  # to decode one photo; the whole server then stays under 1.5 GB
 PHOTOS_IN_ROUND = 24
+PHOTO_COPIES_BYTES = 48 * MEGABYTE  # small copies of the latest photos, in memory
 PHOTOS_AT_ONCE = 2
 PHOTOS_WAITING = 64
 FRAME_BYTES = 4 * MEGABYTE  # one frame of a live feed
@@ -19,6 +20,9 @@ IMPORT_VALUES = 8_000_000  # in an exported game, where an object or a list coun
 IMPORTS_WAITING = 32  # half of them from one address
 LEDGER_BYTES = 4_000 * MEGABYTE  # all games; imports stop at half of this, and new games at three quarters
 GAMES_A_DAY = 500  # from one address other than the host's; an import counts once for each megabyte
+
+DRAFTS = 5_000  # rounds being entered; past this, the client with the most loses its oldest
+DRAFT_DAYS = 14  # after a draft's last change
 
 NAME_LENGTH = 40  # characters, for a player or a deck
 NOTE_LENGTH = 200

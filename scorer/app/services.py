@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scorer.app.decks import DeckStore
+from scorer.app.draft_store import DraftStore
 from scorer.app.evenings import Evenings
 from scorer.app.kept_photos import KeptPhotos
 from scorer.app.photos import PhotoReader
+from scorer.app.pictures import PhotoCopies, no_copies
 from scorer.app.teaching import Teachings
 from scorer.ledger import Ledger
 from scorer.vision.seams import Vision
@@ -25,7 +27,9 @@ class Services:
     settings: Settings
     ledger: Ledger
     evenings: Evenings
+    drafts: DraftStore
     photos: PhotoReader
+    pictures: PhotoCopies
     decks: DeckStore
     teachings: Teachings
     kept_photos: KeptPhotos
@@ -41,7 +45,9 @@ def open_services(settings: Settings, load_vision: Callable[[], Vision]) -> Serv
         settings=settings,
         ledger=ledger,
         evenings=Evenings(ledger, decks),
+        drafts=DraftStore(settings.data_dir),
         photos=photos,
+        pictures=no_copies(),
         decks=decks,
         teachings=Teachings(photos, decks),
         kept_photos=kept_photos,

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
 
+from scorer.app.photo_rounds import score_detections
 from scorer.cards import JOKERS, month_of
-from scorer.photo_rounds import score_detections
 from scorer.problems import Problem, Refusal
 from scorer.rules import Payout, hand_points, parse_round, parse_rules, score_round
 from scorer.training.data import Label

@@ -15,21 +15,18 @@ from scorer.web.game import entries as game_entries
 from scorer.web.game import lineup as game_lineup
 from scorer.web.game import pages as game_pages
 from scorer.web.game import showing
-from scorer.web.game.scoring_link import LedgerGames
+from scorer.web.round import piles, steps
 from scorer.web.routes import (
     live,
-    scoring,
-    scoring_piles,
 )
-from scorer.web.scoring.games import connect_games
 from scorer.web.teach import decks, teaching
 
 BLUEPRINTS = (
     pages.blueprint,
     api.blueprint,
     # Rounds
-    scoring.blueprint,
-    scoring_piles.blueprint,
+    steps.blueprint,
+    piles.blueprint,
     # Games
     game_entries.blueprint,
     game_lineup.blueprint,
@@ -57,7 +54,6 @@ def build_app(services: Services, *, behind_proxy: bool = False, names: Iterable
     context.install(app, services)
     for part in (delivery, language, errors, guards, bodies, addresses, wagers):
         part.install(app)
-    connect_games(app, LedgerGames())
     showing.install(app)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)

@@ -7,6 +7,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from scorer.limits import MEGABYTE
 from scorer.problems import N_, Problem, Refusal
+from scorer.rules import for_people
 from scorer.web.language import gettext
 from scorer.web.statuses import status_of
 
@@ -47,7 +48,10 @@ def _too_large() -> Problem:
 
 def _answer(refusal: Refusal, status: int) -> Response:
     wanted = request.accept_mimetypes.best_match(("text/html", "application/json"))
-    if request.path.startswith("/api/") or wanted == "application/json":
+    is_api = request.path.startswith("/api/")
+    if not is_api:  # people know cards and rules by their names, and programs by their codes
+        refusal = Refusal(*(for_people(problem, gettext) for problem in refusal.problems))
+    if is_api or wanted == "application/json":
         response = jsonify(refusal.to_json(gettext))
     else:
         response = make_response(render_template("error.html", problems=refusal.problems))

@@ -6,20 +6,18 @@ from scorer.cards import CODES, kind_of
 from scorer.cards.names import KIND_TITLES, card_name
 from scorer.rules import describe_hands
 from scorer.web.language import gettext
+from scorer.web.round.opening import last_opened
 from scorer.web.rules_form import rules_form
-from scorer.web.scoring.hooks import last_round
 
 blueprint = Blueprint("pages", __name__)
 
 
 @blueprint.get("/")
 def start() -> str:
-    unfinished = None
-    if (last := last_round()) and last[1].touched:
-        draft_id, draft = last
-        players = ", ".join(draft.names()[seat] for seat in draft.playing)
-        unfinished = {"url": url_for("scoring.screen", draft_id=draft_id), "players": players}
-    return render_template("start.html", unfinished=unfinished)
+    last = last_opened()
+    if last and (last.draft.sample or not (last.draft.touched or last.draft.nagari)):
+        last = None
+    return render_template("start.html", last=last)
 
 
 @blueprint.get("/rules")

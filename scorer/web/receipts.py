@@ -1,24 +1,24 @@
-"""Arranges a payout for templates/parts/receipt.html."""
+"""Arranges a payout for templates/parts/receipt.html, in the money that its table plays for."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from scorer.rules import Payout, receipt_text
-from scorer.web.language import gettext, ngettext
-
-Lines = list[Mapping[str, Any]]
+from scorer.rules import ENDING_TITLES, Money, Payout, shared_text
+from scorer.rules.money import Wager
+from scorer.web.language import gettext
+from scorer.web.wagers import amount_text
 
 
 @dataclass(frozen=True)
 class Share:
-    """One amount at the foot of the receipt, with the lines that lead to it from the score."""
+    """This is one amount that is due, with the lines that lead to it from the score."""
 
     title: str
-    lines: Lines
+    lines: list[Mapping[str, Any]]
     who: str
-    amount: int
-    unit: str
+    amount: str
 
 
 @dataclass(frozen=True)
@@ -26,40 +26,46 @@ class ReceiptView:
     payout: Mapping[str, Any]
     headline: str
     shares: list[Share]
+    total: str
     cautions: list[str]
     text: str
 
 
-def receipt_view(payout: Payout, cautions: Iterable[str] = ()) -> ReceiptView:
+def money_of(wager: Wager) -> Money | None:
+    """The rules have their own words for chips and points, and need a way to write only money."""
+    return partial(amount_text, wager=wager) if wager.has_money else None
+
+
+def receipt_view(payout: Payout, cautions: Iterable[str] = (), wager: Wager | None = None) -> ReceiptView:
     """`cautions` are further reasons to doubt the amounts. Any of them, or any warning, marks the receipt."""
-    worded = payout.to_json(gettext)
+    wager = wager or Wager(mode=payout.mode)
+    worded = payout.to_json(gettext, money_of(wager))
     cautions = list(cautions)
-    text = receipt_text(payout, gettext)
+    text = shared_text(payout, gettext, money_of(wager))
     if cautions:
         text = "\n".join([gettext("Not sure yet"), *cautions, "", text])
     cautions += [warning["message"] for warning in worded["warnings"]]
-    return ReceiptView(worded, _headline(worded), _shares(worded), cautions, text)
+    won = gettext("{name} won").format(name=payout.winner)
+    headline = won if payout.winner else gettext(ENDING_TITLES[payout.ending].long)
+    total = amount_text(max(payout.totals.values()), wager)
+    return ReceiptView(worded, headline, _shares(worded, wager), total, cautions, text)
 
 
-def _headline(payout: Mapping[str, Any]) -> str:
-    if payout["winner"]:
-        return gettext("{name} wins").format(name=payout["winner"])
-    return gettext("Nagari: no winner") if payout["ending"] == "nagari" else gettext("Redeal")
-
-
-def _shares(payout: Mapping[str, Any]) -> list[Share]:
+def _shares(payout: Mapping[str, Any], wager: Wager) -> list[Share]:
     shown = len(payout["lines"])  # every share starts with the lines that lead to the score
     if logged := payout["logged"]:
         who = gettext("{name} logs").format(name=payout["winner"])
-        unit = ngettext("point", "points", logged["points"])
-        return [Share(gettext("Points to log"), logged["lines"][shown:], who, logged["points"], unit)]
+        return [
+            Share(
+                gettext("Points to log"), logged["lines"][shown:], who, amount_text(logged["points"], wager)
+            )
+        ]
     return [
         Share(
             gettext("{name}'s share").format(name=payment["from"]),
             payment["lines"][shown:],
             gettext("{payer} pays {payee}").format(payer=payment["from"], payee=payment["to"]),
-            payment["chips"],
-            ngettext("chip", "chips", payment["chips"]),
+            amount_text(payment["chips"], wager),
         )
         for payment in payout["payments"]
     ]

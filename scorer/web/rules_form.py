@@ -7,6 +7,7 @@ from scorer.rules import PRESETS, describe_rules, parse_rules
 from scorer.web.language import gettext
 
 PREFIX = "rule-"
+CAP = "round_cap"  # set-up pages show this rule beside the stake
 
 
 def rules_form(rules: Any, leave_out: Collection[str] = ()) -> dict[str, Any]:
@@ -46,6 +47,8 @@ def read_rules_form(form: Mapping[str, str]) -> dict[str, Any]:
     shown = PRESETS.get(form.get("preset-shown", ""))
     untouched = {key: _as_field(value) for key, value in shown.to_json().items()} if shown else {}
     fields = {name.removeprefix(PREFIX): value for name, value in form.items() if name.startswith(PREFIX)}
+    if fields.get(CAP, "0").strip() == "":  # its field is left empty for no cap
+        fields[CAP] = "0"
     edited = {key: value for key, value in fields.items() if value != untouched.get(key)}
     return _overrides({**edited, "preset": form.get("preset", "")})
 

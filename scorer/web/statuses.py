@@ -16,6 +16,7 @@ STATUSES = {
     "vision-unavailable": 501,
     # Rounds
     "draft-not-saved": 507,
+    "newer-draft": 409,
     "round-changed": 409,
     "unknown-draft": 404,
     "unreadable-draft": 409,

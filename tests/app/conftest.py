@@ -9,5 +9,11 @@ def reader():
 
 
 @pytest.fixture
-def screen(client, reader):
+def blank(client, reader):
     return Screen(client, reader)
+
+
+@pytest.fixture
+def screen(blank):
+    """A round that North won with no Go, and of which no pile is given yet."""
+    return blank.win(0)

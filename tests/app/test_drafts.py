@@ -1,7 +1,7 @@
 """A draft is kept, and bad input neither breaks nor changes it."""
 
+import json
 import os
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -9,11 +9,17 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from scorer.app.clients import Client
+from scorer.app.draft import Draft
+from scorer.app.draft_store import DraftStore
 from scorer.web import create_app
-from scorer.web.scoring import store
 from tests.app.rounds import GUIDES_WINNER, SEVEN_IN_YUL, Screen, words
 
-SAMPLE = Path(__file__).parent / "data" / "draft-1.json"
+DATA = Path(__file__).parent / "data"
+
+
+def sample(version):
+    return (DATA / f"draft-{version}.json").read_text("utf-8")
 
 
 def file_of(app, screen):
@@ -25,30 +31,55 @@ def test_a_draft_outlasts_the_server(app, screen):
     assert Screen(create_app(app.config["DATA_DIR"]).test_client(), url=screen.url).due == ["7"]
 
 
-def test_rules_chosen_in_the_sample_are_those_of_the_first_real_round(client, reader):
-    reader.will_read("1-gwang")
-    sample = Screen(client, url=client.post("/round/sample").location)
-    sample.set(go_0="1")
-    assert "Back to your last round" not in client.get("/").text
-    sample.set("/rules", preset="korean")
-    assert "Korean table" in Screen(client).text()
+def stored(app, screen, text):
+    file_of(app, screen).write_text(text, "utf-8")
+    return screen
 
 
-def test_a_draft_of_version_1_opens(app, screen):
-    shutil.copy(SAMPLE, file_of(app, screen))
-    assert screen.dock == "Not sure yet 영수 pays 순자 5,600?"
-    assert "The picture is no longer kept." in screen.text()
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_draft_of_each_version_opens_whole(app, screen, version):
+    stored(app, screen, sample(version))
+    assert screen.pays == "영수 pays 순자 5,600 chips?"
+    assert "사진이 너무 어둡습니다" in screen.text("/result?lang=ko")
+    screen.accept()
+    assert (screen.due, len(screen.pile(0))) == (["5,600"], 14)
+
+
+def test_a_draft_of_version_1_keeps_its_answers_removals_and_undo(app, screen):
+    stored(app, screen, (DATA / "draft-1-three.json").read_text("utf-8"))
+    assert screen.pays == "Cy pays Ann 16 chips"
+    assert "4-pi" not in screen.pile(0)
+    assert len(screen.find("[name=do][value='undo 0']", "/0")) == 1
+    screen.press("undo", path="/0")
+    assert "4-pi" in screen.pile(0)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 3, "seats": "unlike any that we know"}, "from a newer version"),
+        ({"winner": 7}, "damaged"),
+        ({"winner": -1}, "damaged"),
+        ({"seats": []}, "damaged"),
+        ({"rules": "no such preset"}, "damaged"),
+        ({"ending": "draw"}, "damaged"),
+        ({"version": None}, "damaged"),
+    ],
+)
+def test_a_damaged_or_newer_draft_is_refused_and_left_alone(app, screen, version, change, cause):
+    spoilt = json.dumps(json.loads(sample(version)) | change)
+    response = stored(app, screen, spoilt).send(go_0="1")
+    assert (response.status_code, file_of(app, screen).read_text("utf-8")) == (409, spoilt)
+    assert cause in response.text
+    assert screen.client.get("/").status_code == 200
 
 
 @pytest.mark.parametrize(
-    "spoil", [lambda text: text[:50], lambda text: text.replace('"version": 1', '"version": 2')]
+    "spoil", [lambda text: text[:50], lambda text: "[]", lambda text: text.replace("3-gwang", "3-crane")]
 )
-def test_a_damaged_or_newer_draft_is_refused_and_left_alone(app, screen, spoil):
-    spoilt = spoil(SAMPLE.read_text("utf-8"))
-    file_of(app, screen).write_text(spoilt, "utf-8")
-    response = screen.send(go_0="1")
-    assert (response.status_code, file_of(app, screen).read_text("utf-8")) == (409, spoilt)
-    assert "damaged, or from a newer scorer" in response.text
+def test_a_cut_or_garbled_draft_is_called_damaged(app, screen, spoil):
+    assert "damaged" in stored(app, screen, spoil(sample(2))).client.get(screen.url).text
 
 
 def test_a_full_disk_says_so_and_keeps_the_draft(screen, monkeypatch):
@@ -61,22 +92,32 @@ def test_a_full_disk_says_so_and_keeps_the_draft(screen, monkeypatch):
     assert screen.due == ["7"]
 
 
-def test_old_and_surplus_drafts_are_forgotten(app, client, monkeypatch):
-    stale, older, newer = (Screen(client) for _ in range(3))
+def test_a_draft_is_forgotten_two_weeks_after_its_last_change(app, client):
+    stale, fresh = (Screen(app.test_client()) for _ in range(2))
     os.utime(file_of(app, stale), (0, 0))
-    os.utime(file_of(app, older), (file_of(app, newer).stat().st_mtime - 60,) * 2)
     Screen(client)
-    assert [client.get(each.url).status_code for each in (stale, older, newer)] == [404, 200, 200]
-    monkeypatch.setattr(store, "MOST_KEPT", 3)
-    Screen(client)
-    assert [client.get(each.url).status_code for each in (older, newer)] == [404, 200]
+    assert [client.get(each.url).status_code for each in (stale, fresh)] == [404, 303]
 
 
-def test_the_start_page_leads_back_to_the_last_round_that_was_worked_on(client, screen):
-    assert screen.url not in client.get("/").text
-    screen.pick(0, SEVEN_IN_YUL)
-    Screen(client)
-    assert screen.url in client.get("/").text
+@pytest.mark.parametrize(
+    "stranger",
+    [
+        lambda number: Client(f"browser {number}", "another address"),
+        lambda _: Client("another", "home"),
+        lambda number: Client(f"browser {number}", "home"),
+    ],
+    ids=["many browsers at one address", "one browser at our address", "many browsers at our address"],
+)
+def test_a_strangers_drafts_evict_only_their_own(tmp_path, stranger):
+    ours = [DraftStore(tmp_path).create(Draft(), Client(browser, "home")) for browser in "ab"]
+    store = DraftStore(tmp_path, most=6)
+    for draft_id in ours:
+        with store.editing(draft_id) as draft:
+            draft.winner = 0
+    theirs = [store.create(Draft(), stranger(number)) for number in range(30)]
+    ours.append(store.create(Draft(), Client("c", "home")))
+    assert all(map(store.find, ours))
+    assert sum(store.find(each) is not None for each in theirs) == 3
 
 
 def test_a_repeated_post_changes_nothing(screen):
@@ -95,29 +136,48 @@ def test_phones_that_write_at_once_lose_nothing(app, screen):
 
 
 def test_names_stay_text(screen):
-    screen.set(name_0='<b id="x">{0}%s', name_1="'&amp;")
+    screen.set("/setup", name_0='<b id="x">{0}%s', name_1="'&amp;")
     screen.pick(0, SEVEN_IN_YUL)
-    for path in ("", "/receipt", "/0/picker", "/1/picker", "/0/counts", "/1/add"):
+    for path in (
+        "",
+        "/cards",
+        "/piles",
+        "/winner",
+        "/calls",
+        "/points",
+        "/more",
+        "/setup",
+        "/0",
+        "/0/picker",
+        "/1/picker",
+        "/0/counts",
+        "/1/add",
+    ):
         assert '<b id="x">' not in screen.html(path)
-    assert screen.dock == """'&amp; pays <b id="x">{0}%s 7"""
+    assert screen.pays == """'&amp; pays <b id="x">{0}%s 7 chips"""
 
 
 def test_a_default_name_gives_way_to_a_typed_one(screen):
-    screen.set(name_0="south", ending="president")
-    assert screen.dock == "East pays south 5"
+    screen.set("/setup", name_0="south")
+    screen.set(ending="president")
+    assert screen.pays == "East pays south 5 chips"
 
 
 @pytest.mark.parametrize(
     ("path", "fields", "cause"),
     [
         ("", {"go_0": "99"}, "Go calls must be a whole number from 0 to 20"),
-        ("", {"chips_per_point": "0.5"}, "Chips for each point must be a whole number"),
-        ("", {"name_0": "Kim", "name_1": "KIM"}, "Two players are called"),
-        ("", {"name_0": "x" * 41}, "1 to 40 characters"),
+        (
+            "/setup",
+            {"plays_for": "chips", "chips_per_point": "0.5"},
+            "“Chips for each point” must be a whole number",
+        ),
+        ("/setup", {"name_0": "Kim", "name_1": "KIM"}, "Two players are called"),
+        ("/setup", {"name_0": "x" * 41}, "1 to 40 characters"),
         ("", {"do": "add 0 13-gwang"}, "does not know that button"),
         ("", {"do": "add 2 1-pi"}, "not in this round"),
         ("/0/counts", {"gwang": "6"}, "from 0 to 5"),
-        ("/rules", {"preset": "korean", "rule-goal_two": "many"}, "goal_two"),
+        ("/setup", {"preset": "korean", "rule-goal_two": "many"}, "must be a whole number"),
     ],
 )
 def test_bad_input_names_its_cause_and_changes_nothing(screen, path, fields, cause):
@@ -130,11 +190,11 @@ def test_bad_input_names_its_cause_and_changes_nothing(screen, path, fields, cau
 
 @pytest.mark.parametrize("then", ["//elsewhere", "/../../..", "@elsewhere", "\r\nX: y"])
 def test_a_button_leads_only_within_the_round(screen, then):
-    assert screen.send(then=then).location == screen.url
+    assert screen.send(then=then).location == f"{screen.url}/piles"
 
 
-FIELDS = "winner ending players mode nagari dokbak caller-last go-0 go-1 go-2 cup-0 pi-1 has_gwang-1 name-2"
-VALUES = "0|1|2|3|5+|-1||pi|yes|no|points|nagari|three-ppeok|North"
+FIELDS = "winner ending way players nagari calls_of points multiplier go-0 go-1 go-2 baks-1 answer name-2"
+VALUES = "0|1|2|3|pi-1 5+|-1||pi-bak|dokbak 1|shodang|points|nagari|three-ppeok|North"
 BUTTONS = ["empty 1", "clear 0", "undo 0", "add 1 9-yul", "remove 0 1-pi", "same 0 1-pi", "drop 1 x"]
 POSTS = st.tuples(st.just("do"), st.sampled_from(BUTTONS)) | st.tuples(
     st.sampled_from(FIELDS.split()), st.sampled_from(VALUES.split("|")) | st.text(max_size=3)
@@ -146,5 +206,7 @@ POSTS = st.tuples(st.just("do"), st.sampled_from(BUTTONS)) | st.tuples(
 def test_any_posts_leave_a_screen_that_opens(screen, posts):
     screen.pick(0, GUIDES_WINNER)
     for field, value in posts:
-        assert screen.send(**{field: value}).status_code in (303, 400)
-    assert screen.dock
+        assert screen.send(**{field: value}).status_code in (303, 400, 409)
+        assert screen.send("/setup", **{field: value}).status_code in (303, 400)
+    for step in ("", "/cards", "/piles", "/winner", "/points", "/calls", "/more", "/questions", "/result"):
+        assert screen.find("h1", step)

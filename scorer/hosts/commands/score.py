@@ -70,7 +70,7 @@ def _score_stream(file: io.BufferedReader, folder: Path, args: argparse.Namespac
 
 
 def _score_one(round: Any, folder: Path, args: argparse.Namespace) -> int:
-    from scorer.photo_rounds import score_with_photos
+    from scorer.app.photo_rounds import score_with_photos
     from scorer.rules import receipt_text
 
     payout = score_with_photos(round, folder, chosen_deck(args))
@@ -83,9 +83,9 @@ def _score_one(round: Any, folder: Path, args: argparse.Namespace) -> int:
 
 def _score_each(lines: Iterator[bytes], folder: Path, args: argparse.Namespace) -> int:
     """A refused line does not stop the rest."""
+    from scorer.app.photo_rounds import score_with_photos
     from scorer.inputs.json_text import decode_json, empty_input
     from scorer.inputs.round_files import numbered_rounds
-    from scorer.photo_rounds import score_with_photos
     from scorer.rules.receipt import one_line_receipt
 
     deck = chosen_deck(args)

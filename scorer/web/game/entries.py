@@ -16,12 +16,13 @@ from scorer.ledger.wording import SAVED_UNSURE, Wording
 from scorer.problems import Refusal
 from scorer.web.context import services
 from scorer.web.game import forms, game_url
-from scorer.web.game.scoring_link import correction_url
 from scorer.web.game.showing import render_game
 from scorer.web.language import gettext
 from scorer.web.receipts import ReceiptView, receipt_view
+from scorer.web.round.opening import correction_url
 from scorer.web.rules_form import rules_summary
 from scorer.web.statuses import status_of
+from scorer.web.wagers import amount_text
 
 blueprint = Blueprint("game_entries", __name__, url_prefix="/g/<game_id>")
 
@@ -132,7 +133,8 @@ def _entry_page(game: Game, number: int, errors: list[str] | None = None) -> str
 def _receipt(game: Game, row: Row) -> ReceiptView:
     """What is shared says, as the page does, where the game paid otherwise than the round alone would."""
     assert row.booking.scoring
-    view = receipt_view(row.booking.scoring.itemised(), [gettext(SAVED_UNSURE)] if row.unsure else [])
+    wager = game.clerk(row.booking.number).wager
+    view = receipt_view(row.booking.scoring.itemised(), [gettext(SAVED_UNSURE)] if row.unsure else [], wager)
     notes = [gettext("Undone")] if row.booking.undone else Wording(game, gettext).stopped_short(row)
     if not notes:
         return view
@@ -140,6 +142,7 @@ def _receipt(game: Game, row: Row) -> ReceiptView:
     return replace(
         view,
         payout={**view.payout, "notes": [*view.payout["notes"], *({"message": note} for note in notes)]},
-        shares=[replace(share, amount=transfer.chips) for share, transfer in paid] or view.shares,
+        shares=[replace(share, amount=amount_text(transfer.chips, wager)) for share, transfer in paid]
+        or view.shares,
         text="\n".join([view.text, "", *notes]),
     )

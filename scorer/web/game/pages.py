@@ -20,13 +20,12 @@ from scorer.web.clients import current_client
 from scorer.web.context import services
 from scorer.web.game import forms, game_url
 from scorer.web.game.chart import chart_of
-from scorer.web.game.scoring_link import next_round_url
 from scorer.web.game.showing import note_opened, opened_ids, own_games, render_game
 from scorer.web.language import gettext
+from scorer.web.round.opening import first_draft, last_round, next_round_url
 from scorer.web.rules_form import rules_summary
-from scorer.web.scoring.hooks import last_round
 from scorer.web.statuses import status_of
-from scorer.web.wagers import browser_preset, browser_wager
+from scorer.web.wagers import browser_preset
 
 GROUPS_SHOWN = 30
 CHANGES_SHOWN = 100
@@ -135,9 +134,9 @@ def qr_code(game_id: str) -> Response:
 
 def _first_setup() -> Setup:
     """A browser that has opened no game starts from its last single round, or else from its language."""
-    last = last_round()
-    rules = parse_rules(last[1].rules if last else browser_preset())
-    return Setup(players=(), rules=rules, **browser_wager().model_dump())
+    last = last_round() or first_draft()
+    players = tuple(seat.name for seat in last.seats if seat.playing and seat.name)
+    return Setup(players=players, rules=parse_rules(last.rules), **last.wager.model_dump())
 
 
 def _start_page(values: forms.Values, rules: dict[str, Any], errors: list[str] | None = None) -> str:

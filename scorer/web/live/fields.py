@@ -5,9 +5,9 @@ from typing import Annotated, TypeVar
 from flask import request
 from pydantic import Field, TypeAdapter, ValidationError
 
+from scorer.app.rounds import OpenDraft
 from scorer.problems import N_, Problem, Refusal
 from scorer.vision.areas import Area
-from scorer.web.scoring.sitting import Sitting
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ _BAD_AREA = Problem("bad-area", N_("An area is not a box inside the picture. Dra
 _BAD_TIME = Problem("bad-frame", N_("The frame came without its time. Load the page again."))
 
 
-def posted_areas(sitting: Sitting) -> dict[int, Area]:
+def posted_areas(sitting: OpenDraft) -> dict[int, Area]:
     """By seat. An area stays drawn while its player sits out, and is then passed over."""
     areas = _posted(_AREAS, request.form.get("areas", "{}"), _BAD_AREA)
     if any(left >= right or top >= bottom for left, top, right, bottom in areas.values()):

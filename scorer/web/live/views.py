@@ -6,6 +6,7 @@ from typing import Any
 
 from flask import render_template
 
+from scorer.app.rounds import OpenDraft
 from scorer.cards import KINDS, month_of, pi_value, sort_cards
 from scorer.cards.names import KIND_TITLES, kind_name, with_card_named
 from scorer.problems import Problem
@@ -14,7 +15,6 @@ from scorer.vision.areas import Area, split_table
 from scorer.vision.detections import Corners, Detection, FoundCard
 from scorer.vision.feed import Glance
 from scorer.web.language import gettext
-from scorer.web.scoring.sitting import Sitting
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class PileView:
 
 
 def pile_view(
-    sitting: Sitting, seat: int, cards: Sequence[FoundCard] | None, warnings: Sequence[Problem] = ()
+    sitting: OpenDraft, seat: int, cards: Sequence[FoundCard] | None, warnings: Sequence[Problem] = ()
 ) -> PileView:
     """`cards` is None for a player who has no area yet."""
     codes = sort_cards(card.card for card in cards or ())
@@ -46,7 +46,7 @@ def pile_view(
     )
 
 
-def one_pile(sitting: Sitting, seat: int, glance: Glance, size: tuple[int, int]) -> dict[str, Any]:
+def one_pile(sitting: OpenDraft, seat: int, glance: Glance, size: tuple[int, int]) -> dict[str, Any]:
     return {
         "size": size,
         "marks": [_mark(mark.corners, mark.card) for mark in glance.boxes],
@@ -58,7 +58,7 @@ def one_pile(sitting: Sitting, seat: int, glance: Glance, size: tuple[int, int])
     }
 
 
-def whole_table(sitting: Sitting, table: Detection, areas: Mapping[int, Area]) -> dict[str, Any]:
+def whole_table(sitting: OpenDraft, table: Detection, areas: Mapping[int, Area]) -> dict[str, Any]:
     piles = split_table(table, areas)
     owned = [card for pile in piles.values() for card in pile.cards]
     views = [

@@ -7,6 +7,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from scorer import limits
+from scorer.app.draft import fingerprint
+from scorer.app.pictures import small_copy
 from scorer.problems import N_, Problem, Refusal
 from scorer.vision.areas import cut_out, split_table
 from scorer.vision.feed import Camera, Feed
@@ -16,9 +18,7 @@ from scorer.web.live import sources, views
 from scorer.web.live.fields import posted_areas, posted_time
 from scorer.web.live.sources import Source
 from scorer.web.photos import read_upload, upload_name, uploaded_photo
-from scorer.web.scoring.hooks import add_reading, new_round
-from scorer.web.scoring.pictures import small_copy
-from scorer.web.scoring.sitting import fingerprint, viewing
+from scorer.web.round.opening import add_picture, begin_round, round_url, viewing
 
 blueprint = Blueprint("live", __name__, url_prefix="/round")
 
@@ -43,7 +43,7 @@ def table(draft_id: str) -> str:
 
 @blueprint.post("/areas")
 def begin_with_table() -> Response:
-    return redirect(url_for(".table", draft_id=new_round()), 303)
+    return redirect(url_for(".table", draft_id=begin_round()), 303)
 
 
 @blueprint.post("/<draft_id>/<int:seat>/live")
@@ -64,7 +64,10 @@ def open_feed(draft_id: str, seat: int | None = None) -> dict[str, Any]:
 def open_table_photo(draft_id: str) -> dict[str, Any]:
     """Read one photo of the table. The answer has a copy that any browser can show."""
     photo, detection = read_upload(uploaded_photo(), viewing(draft_id).draft.deck)
-    picture = "data:image/jpeg;base64," + base64.b64encode(small_copy(photo.pixels)).decode()
+    picture = (
+        "data:image/jpeg;base64,"
+        + base64.b64encode(small_copy(services().photos.vision, photo.pixels)).decode()
+    )
     return {**_opened(Source(draft_id, None, (detection, photo.pixels))), "picture": picture}
 
 
@@ -105,7 +108,9 @@ def finish(draft_id: str, source_id: str) -> dict[str, Any]:
         detection, pixels = source.reading()
         if source.seat is not None:
             return {
-                "url": add_reading(draft_id, source.seat, detection, pixels, key=source_id, as_taken=False)
+                "url": add_picture(
+                    draft_id, {source.seat: None}, detection, pixels, key=source_id, as_taken=False
+                )
             }
         areas = posted_areas(sitting)
         # An area with no cards may be badly drawn, so it never makes a pile empty.
@@ -114,5 +119,5 @@ def finish(draft_id: str, source_id: str) -> dict[str, Any]:
             raise Refusal(_NO_PILES)
         for seat, pile in read.items():
             key = fingerprint(source_id, source.frames, areas, seat)
-            add_reading(draft_id, seat, *cut_out(pile, pixels), key=key, replace=True, as_taken=False)
-        return {"url": sitting.url}
+            add_picture(draft_id, {seat: None}, *cut_out(pile, pixels), key=key, replace=True, as_taken=False)
+        return {"url": round_url(draft_id)}

@@ -17,8 +17,7 @@ from scorer.web.clients import current_client
 from scorer.web.context import services
 from scorer.web.language import gettext
 from scorer.web.openapi import describe
-from scorer.web.scoring.hooks import new_round
-from scorer.web.scoring.sitting import editing
+from scorer.web.round.opening import begin_round, round_url
 from scorer.web.statuses import status_of
 
 blueprint = Blueprint("decks", __name__)
@@ -97,9 +96,9 @@ def restore(key: str, stem: str) -> Response:
 @blueprint.post("/decks/<key>/round")
 def score_a_round(key: str) -> Response:
     entry = _entry(key)
-    with editing(new_round()) as sitting:
-        sitting.draft.deck = entry.key
-    return redirect(sitting.url, 303)
+    with services().drafts.editing(draft_id := begin_round()) as draft:
+        draft.deck = entry.key
+    return redirect(round_url(draft_id), 303)
 
 
 @blueprint.get("/decks/<key>/export")

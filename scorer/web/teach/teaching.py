@@ -15,7 +15,6 @@ from scorer.vision.taught.deck_file import MOST_JOKERS
 from scorer.web.clients import current_client
 from scorer.web.context import services
 from scorer.web.photos import upload_name
-from scorer.web.scoring.sitting import editing
 from scorer.web.statuses import status_of
 
 blueprint = Blueprint("teaching", __name__, url_prefix="/decks/teach")
@@ -118,9 +117,9 @@ def _page(teaching_id: str | None, teaching: Teaching, problems: tuple[Problem, 
 
 def _use_in_round(draft_id: str, key: str) -> bool:
     """The deck is saved whatever has become of the round meanwhile."""
-    with contextlib.suppress(Refusal, HTTPException), editing(draft_id) as sitting:
-        sitting.draft.deck = key
-        if sitting.draft.game:
-            services().ledger.set_deck(sitting.draft.game.game, services().decks.name_of(key))
+    with contextlib.suppress(Refusal, HTTPException), services().drafts.editing(draft_id) as draft:
+        draft.deck = key
+        if draft.game:
+            services().ledger.set_deck(draft.game.game, services().decks.name_of(key))
         return True
     return False

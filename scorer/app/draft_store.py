@@ -1,0 +1,130 @@
+"""Keeps drafts as small files, so that a round outlasts the page, the phone and a restart."""
+
+import os
+import re
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from scorer import limits
+from scorer.app.clients import HOST, Client
+from scorer.app.draft import Draft, new_id
+from scorer.app.draft_versions import DAMAGED, read_draft
+from scorer.files import read_file, remove_file, replace_file
+from scorer.problems import N_, Problem, Refusal
+
+_ID = re.compile(r"[0-9a-f]{32}")
+_UNKNOWN = Problem(
+    "unknown-draft",
+    N_("There is no round at this address. Rounds outside a game are kept for {days} days."),
+    {"days": limits.DRAFT_DAYS},
+)
+_NOT_KEPT = N_("The change could not be kept: {reason}. Check the computer's disk, then try again.")
+
+
+class _Claim(NamedTuple):
+    owner: Client
+    edited: bool
+
+
+class DraftStore:
+    """When the store is full, the client that holds the most drafts loses its oldest."""
+
+    def __init__(self, data_dir: Path, most: int = limits.DRAFTS) -> None:
+        self._folder, self._most = data_dir / "drafts", most
+        self._locks = [threading.RLock() for _ in range(64)]
+        self._claims: dict[str, _Claim] = {}  # by path, and read only once the store is full
+
+    def load(self, draft_id: str) -> Draft:
+        try:
+            with self._lock(draft_id):  # Windows cannot replace a file that is being read
+                return read_draft(read_file(self._path(draft_id)))
+        except FileNotFoundError:
+            raise Refusal(_UNKNOWN) from None
+        except OSError as error:
+            raise Refusal(DAMAGED) from error
+
+    def find(self, draft_id: str) -> Draft | None:
+        with suppress(Refusal):
+            return self.load(draft_id)
+        return None
+
+    def create(self, draft: Draft, client: Client, draft_id: str | None = None) -> str:
+        """Store a new draft and return its id. If `draft_id` has one that opens, that one stays."""
+        draft_id = draft_id or new_id()
+        with self._lock(draft_id):
+            if self.find(draft_id) is None:
+                with suppress(OSError):  # tidying never stands in a round's way
+                    self._make_room()
+                self._write(draft_id, draft.model_copy(update={"owner": client}))
+        return draft_id
+
+    def remove(self, draft_id: str) -> None:
+        with self._lock(draft_id), suppress(OSError):
+            remove_file(self._path(draft_id))
+
+    @contextmanager
+    def editing(self, draft_id: str) -> Iterator[Draft]:
+        """One editor at a time has the draft. Nothing is stored if the block raises."""
+        with self._lock(draft_id):
+            draft = self.load(draft_id)
+            before = draft.model_dump_json()
+            yield draft
+            if draft.model_dump_json() != before:
+                draft.revision += 1
+                draft.forget_unused_photos()
+                self._write(draft_id, draft)
+                self._claims.pop(str(self._path(draft_id)), None)
+
+    def _lock(self, draft_id: str) -> threading.RLock:
+        return self._locks[hash(draft_id) % len(self._locks)]
+
+    def _path(self, draft_id: str) -> Path:
+        if not _ID.fullmatch(draft_id):
+            raise Refusal(_UNKNOWN)
+        return self._folder / f"{draft_id}.json"
+
+    def _write(self, draft_id: str, draft: Draft) -> None:
+        try:
+            self._folder.mkdir(mode=0o700, exist_ok=True)  # a game's draft holds the game's link
+            replace_file(self._path(draft_id), draft.model_dump_json().encode())
+        except OSError as error:
+            raise Refusal(Problem("draft-not-saved", _NOT_KEPT, {"reason": error.strerror})) from error
+
+    def _make_room(self) -> None:
+        too_old = time.time() - limits.DRAFT_DAYS * 24 * 3600
+        with os.scandir(self._folder) as files:
+            changed = {file.path: file.stat().st_mtime for file in files}
+        for path in [path for path in changed if changed[path] < too_old]:
+            os.remove(path)
+            del changed[path]
+        if len(changed) >= self._most:
+            claims = {path: self._claims.get(path) or _claim_of(path) for path in changed}
+            self._claims = dict(claims)
+            os.remove(min(_greediest(claims), key=changed.__getitem__))
+
+
+def _claim_of(path: str) -> _Claim:
+    """A draft from before drafts had owners, or one that does not open, counts as the host's."""
+    with suppress(Refusal):
+        draft = read_draft(read_file(Path(path)))
+        return _Claim(draft.owner or HOST, draft.revision > 0)
+    return _Claim(HOST, False)
+
+
+def _greediest(claims: dict[str, _Claim]) -> list[str]:
+    """Return the drafts of the address that holds the most, and within it of the browser that does.
+
+    A client can call itself any number of browsers, so those that never entered anything count as one.
+    """
+    [(address, _)] = Counter(claim.owner.address for claim in claims.values()).most_common(1)
+    there = {path: claim for path, claim in claims.items() if claim.owner.address == address}
+    playing = {claim.owner for claim in there.values() if claim.edited}
+    holders = {path: claim.owner if claim.owner in playing else None for path, claim in there.items()}
+    held = Counter(holders.values())
+    most = max(held.values())
+    return [path for path, holder in holders.items() if held[holder] == most]

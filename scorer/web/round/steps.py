@@ -1,0 +1,246 @@
+"""The views of a round's steps, from its beginning to its result and saving it to a game."""
+
+from typing import Any
+
+from flask import Blueprint, abort, redirect, request
+from werkzeug.wrappers import Response
+
+from scorer.app import game_rounds, rounds
+from scorer.app.review import round_json
+from scorer.app.steps import undecided_photo
+from scorer.assets import asset_folder
+from scorer.limits import NAME_LENGTH
+from scorer.problems import Refusal
+from scorer.rules import (
+    BAK_TITLES,
+    ENDING_TITLES,
+    ENDINGS_WITHOUT_WINNER,
+    asks_seven_yul,
+    endings_played,
+    outlook,
+    typed_baks,
+)
+from scorer.web.clients import current_client
+from scorer.web.context import services
+from scorer.web.game import game_url
+from scorer.web.language import gettext
+from scorer.web.receipts import money_of, receipt_view
+from scorer.web.round import opening, wording
+from scorer.web.round.forms import NUMBERS, read_setup, read_step
+from scorer.web.round.marks import close_up, marked_photo
+from scorer.web.round.opening import apply_post, change, onward, render_round, round_url, viewing
+from scorer.web.round.pile_views import pile_views
+from scorer.web.rules_form import CAP, rules_form
+from scorer.web.wagers import wager_values
+
+blueprint = Blueprint("round", __name__, url_prefix="/round")
+blueprint.add_app_template_global(close_up)
+blueprint.add_app_template_global(marked_photo)
+blueprint.record_once(lambda setup: setup.app.jinja_env.globals.update(NUMBERS=NUMBERS))
+
+SAMPLE_PHOTOS = ("north.jpg", "south.jpg")
+LIKELY_POINTS = 8
+
+
+def _go_to(draft_id: str, path: str = "") -> Response:
+    return redirect(round_url(draft_id, path), 303)
+
+
+@blueprint.post("")
+def begin() -> Response:
+    after = viewing(request.form["after"]) if "after" in request.form else None
+    real = after and not (after.draft.sample or after.draft.game)
+    return _go_to(opening.begin_round(after if real else None))
+
+
+@blueprint.post("/sample")
+def sample() -> Response:
+    draft = opening.first_draft()
+    draft.sample = True
+    draft_id = services().drafts.create(draft, current_client())
+    for seat, name in enumerate(SAMPLE_PHOTOS):
+        photo, detection = services().photos.read(asset_folder("static") / "sample" / name, name)
+        opening.add_picture(draft_id, {seat: None}, detection, photo.pixels, key=name)
+    return _go_to(draft_id, "/0")
+
+
+@blueprint.get("/<draft_id>/receipt", endpoint="receipt")  # links of release 1 lead here
+@blueprint.get("/<draft_id>")
+def resume(draft_id: str) -> Response:
+    step = f"/{viewing(draft_id).step}"
+    return _go_to(draft_id, f"{step}?{request.query_string.decode()}" if request.query_string else step)
+
+
+@blueprint.post("/<draft_id>")
+def answer(draft_id: str) -> Response:
+    return apply_post(draft_id, lambda opened: read_step(opened, request.form))
+
+
+@blueprint.get("/<draft_id>/pulse")
+def pulse(draft_id: str) -> Response:
+    return Response(rounds.open_draft(services(), draft_id, gettext).pulse, mimetype="text/plain")
+
+
+@blueprint.get("/<draft_id>/cards")
+def cards(draft_id: str) -> str:
+    opened = viewing(draft_id)
+    way = opened.draft.way or request.cookies.get(opening.LAST_WAY_COOKIE)
+    return render_round("cards", opened, typing_first=way == "points", terms=wording.terms(opened))
+
+
+@blueprint.get("/<draft_id>/piles")
+def piles(draft_id: str) -> str:
+    opened = viewing(draft_id)
+    return render_round("piles", opened, piles=pile_views(opened))
+
+
+@blueprint.get("/<draft_id>/winner")
+def winner(draft_id: str) -> str:
+    opened = viewing(draft_id)
+    return render_round("winner", opened, piles=pile_views(opened), titles=ENDING_TITLES)
+
+
+@blueprint.get("/<draft_id>/endings")
+def endings(draft_id: str) -> str:
+    opened = viewing(draft_id)
+    played = endings_played(opened.rules, len(opened.draft.playing))
+    return render_round("endings", opened, played=played, titles=ENDING_TITLES, unwon=ENDINGS_WITHOUT_WINNER)
+
+
+@blueprint.get("/<draft_id>/points")
+def points(draft_id: str) -> str | Response:
+    """With the form's fields in its query, this shows what they would pay, and stores nothing."""
+    opened = viewing(draft_id)
+    draft = opened.draft
+    if draft.winner is None:
+        return _go_to(draft_id)
+    terms, draft.way, draft.ending = opened.terms, "points", "stop"
+    if "calls_of" in request.args:
+        try:
+            read_step(opened, request.args)
+        except Refusal:
+            draft.points = None
+    goal = opened.rules.goal(len(draft.playing))
+    likely = list(range(goal, goal + LIKELY_POINTS))
+    if draft.points and draft.points not in likely:
+        likely = sorted([*likely[:-1], draft.points])
+    baks = {bak: gettext(BAK_TITLES[bak]) for bak in typed_baks(opened.rules)}
+    shown = {"likely": likely, "baks": baks, "seven_yul": asks_seven_yul(opened.rules), "terms": terms}
+    return render_round("points", opened, view=wording.receipt_of(opened), **shown)
+
+
+@blueprint.post("/<draft_id>/points")
+def save_points(draft_id: str) -> Response:
+    """The form holds all that the amount came from, so Save needs no look at the result in between."""
+    form = request.form
+    opened = change(draft_id, lambda opened: read_step(opened, form))
+    as_seen = opened.id == draft_id and form.get("seen") == opened.terms and "look_first" not in form
+    if opened.draft.game and as_seen and opened.finished and not opened.review.unsure:
+        return _save(draft_id, opened.review.fingerprint)
+    return redirect(onward(opened), 303)
+
+
+@blueprint.get("/<draft_id>/calls")
+def calls(draft_id: str) -> str | Response:
+    opened = viewing(draft_id)
+    if opened.draft.winner is None or not opened.draft.uses_piles:
+        return _go_to(draft_id)
+    return render_round("calls", opened, pile=pile_views(opened)[opened.draft.winner])
+
+
+@blueprint.get("/<draft_id>/more")
+def more(draft_id: str) -> str | Response:
+    opened = viewing(draft_id)
+    if opened.draft.winner is None or not opened.draft.has_winner:
+        return _go_to(draft_id)
+    return render_round("more", opened)
+
+
+@blueprint.post("/<draft_id>/more")
+@blueprint.post("/<draft_id>/outlook/<int:seat>")
+def change_calls(draft_id: str, seat: int | None = None) -> Response:
+    return answer(draft_id)
+
+
+@blueprint.get("/<draft_id>/questions")
+@blueprint.get("/<draft_id>/questions/<key>")
+def questions(draft_id: str, key: str | None = None) -> str | Response:
+    """This asks one thing: what `key` names, or else the most pressing."""
+    opened = viewing(draft_id)
+    reviewed = opened.review
+    asked = [each for each in reviewed.questions if each.key == key] if key else reviewed.open
+    if not key:
+        if opened.draft.uses_piles and (undecided := undecided_photo(opened.draft)):
+            return render_round("ask_retake", opened, seat=undecided[0], photo=undecided[1])
+        if reviewed.problems:
+            return render_round("problems", opened, problems=wording.sentences(reviewed.problems))
+        if reviewed.checks:
+            return render_round("ask_check", opened, check=wording.check_view(opened, reviewed.checks[0]))
+    if asked and asked[0].choices:
+        return render_round("ask", opened, question=wording.question_view(opened, asked[0]))
+    return _go_to(draft_id)
+
+
+@blueprint.get("/<draft_id>/result")
+def result(draft_id: str) -> str:
+    opened = viewing(draft_id)
+    shown = {"answers": wording.answers(opened), "terms": wording.terms(opened)}
+    return render_round("result", opened, view=wording.receipt_of(opened), **shown)
+
+
+@blueprint.post("/<draft_id>/save")
+def save(draft_id: str) -> Response:
+    return _save(draft_id, request.form.get("seen", ""))
+
+
+def _save(draft_id: str, seen: str) -> Response:
+    return redirect(onward(viewing(game_rounds.save(services(), draft_id, seen, current_client()))), 303)
+
+
+@blueprint.get("/<draft_id>/late")
+def late(draft_id: str) -> str | Response:
+    """This offers a change that came after its round was saved, as a correction."""
+    opened = viewing(draft_id)
+    if not (link := opened.draft.game) or link.entry is None:
+        return _go_to(draft_id)
+    saved = receipt_view(game_rounds.booked_payout(services().ledger, link), wager=opened.draft.wager)
+    return render_round("late", opened, saved=saved, view=wording.receipt_of(opened))
+
+
+@blueprint.post("/<draft_id>/discard")
+def discard(draft_id: str) -> Response:
+    """Only a correction can be thrown away, since nobody else works on it."""
+    link = viewing(draft_id).draft.game
+    if link is None or link.entry is None:
+        abort(404)
+    services().drafts.remove(draft_id)
+    return redirect(game_url(link.game), 303)
+
+
+@blueprint.get("/<draft_id>/rules", endpoint="rules")  # links of release 1 lead here
+@blueprint.get("/<draft_id>/setup")
+def setup(draft_id: str) -> str | Response:
+    opened = viewing(draft_id)
+    if opened.draft.game:
+        return redirect(game_url(opened.draft.game.game), 303)
+    form = rules_form(opened.draft.rules, leave_out=(CAP,))
+    return render_round(
+        "setup", opened, form=form, wager=wager_values(opened.draft.wager), name_length=NAME_LENGTH
+    )
+
+
+@blueprint.post("/<draft_id>/rules")
+@blueprint.post("/<draft_id>/setup")
+def change_setup(draft_id: str) -> Response:
+    return apply_post(draft_id, lambda opened: read_setup(opened, request.form))
+
+
+@blueprint.get("/<draft_id>/outlook/<int:seat>")
+def go_or_stop(draft_id: str, seat: int) -> str:
+    """This weighs the round as if this player won it, and stores nothing."""
+    opened = viewing(draft_id, seat)
+    draft = opened.draft
+    draft.winner, draft.ending, draft.way = seat, "stop", "piles"
+    round: Any = opened.review.round or round_json(draft, opened.names, opened.holdings)
+    facts = outlook(round).to_json(gettext, money_of(draft.wager))
+    return render_round("outlook", opened, seat=seat, outlook=facts)

@@ -1,0 +1,167 @@
+"""Words a round's review for its pages: the questions, the doubts, the answers so far and the receipt."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from scorer.app.review import CardCheck, PileCheck
+from scorer.app.rounds import OpenDraft
+from scorer.problems import Problem
+from scorer.rules import BAK_TITLES, ENDING_TITLES, Question, for_people, typed_baks
+from scorer.web.language import gettext, ngettext, page_language
+from scorer.web.receipts import ReceiptView, receipt_view
+from scorer.web.round.marks import CloseUp, close_up
+from scorer.web.rules_form import rules_summary
+from scorer.web.wagers import amount_text
+
+OPTIONS_SHOWN = 3
+
+
+class Answer(NamedTuple):
+    """This is something that was said about the round, and the page that changes it."""
+
+    text: str
+    path: str
+    given: bool = True
+
+
+@dataclass(frozen=True)
+class QuestionView:
+    key: str
+    text: str
+    why: str
+    choices: list[tuple[str, str]]
+    chosen: str | None
+    seat: int | None  # whose pile would settle it
+
+
+@dataclass(frozen=True)
+class CheckView:
+    """Its `kind` is "card" (which is it?), "twice" (one card or two?) or a warning's code."""
+
+    kind: str
+    seat: int | None
+    key: str
+    text: str
+    close_ups: list[CloseUp]
+    photo: str | None = None
+    stake: str | None = None
+    options: tuple[str, ...] = ()
+
+
+def sentences(problems: Iterable[Problem]) -> list[str]:
+    # A draft of version 1 holds its warnings as finished sentences.
+    return [
+        problem.details.get("messages", {}).get(page_language())
+        or for_people(problem, gettext).message(gettext)
+        for problem in problems
+    ]
+
+
+def terms(opened: OpenDraft) -> str:
+    """Say in one line what the table plays for, and by which rules."""
+    wager = opened.draft.wager
+    stake = gettext("{amount} a point").format(amount=amount_text(wager.chips_per_point, wager))
+    return (
+        f"{stake if wager.mode == 'chips' else gettext('Points only')} · {rules_summary(opened.draft.rules)}"
+    )
+
+
+def question_view(opened: OpenDraft, question: Question) -> QuestionView:
+    choices = [(choice.value, choice.label(gettext)) for choice in question.choices]
+    seat = opened.names.index(question.player) if question.player else None
+    if seat is not None and (not opened.draft.uses_piles or opened.draft.seats[seat].pile.given):
+        seat = None
+    text, why = question.text(gettext), question.why(gettext)
+    return QuestionView(question.key, text, why, choices, question.chosen, seat)
+
+
+def check_view(opened: OpenDraft, check: CardCheck | PileCheck) -> CheckView:
+    if isinstance(check, PileCheck):
+        corners = check.problem.details.get("corners")
+        shown = close_up(opened, check.photo, corners) if check.photo and corners else None
+        text = _warning(opened, check)
+        return CheckView(
+            check.problem.code, check.seat, check.key, text, [shown] if shown else [], check.photo
+        )
+
+    held, name = check.held, opened.names[check.seat]
+    sightings = [each for each in (held.may_repeat, held.sightings[0]) if each]
+    close_ups = [shown for each in sightings if (shown := close_up(opened, each.photo, each.index))]
+    stake = None
+    if check.stake and check.stake.amount:
+        stake = gettext("{amount} at stake").format(
+            amount=amount_text(check.stake.amount, opened.draft.wager)
+        )
+    if held.may_repeat:
+        text = gettext("{name}: is this one card in two photos, or two cards?").format(name=name)
+        return CheckView("twice", check.seat, held.key, text, close_ups, None, stake, (held.code,))
+    likely = [code for code in check.alternatives if code]
+    deciding = [code for code in (check.stake.changes if check.stake else ()) if code]
+    others = [
+        code for code in [*likely[:1], *deciding, *likely] if opened.holdings[check.seat].has_room_for(code)
+    ]
+    options = tuple(dict.fromkeys([held.code, *others]))[:OPTIONS_SHOWN]
+    text = gettext("{name}: which card is this?").format(name=name)
+    return CheckView("card", check.seat, held.key, text, close_ups, None, stake, options)
+
+
+def receipt_of(opened: OpenDraft) -> ReceiptView | None:
+    """There is no receipt until everything that must be asked has been."""
+    reviewed = opened.review
+    if not (opened.finished and reviewed.payout):
+        return None
+    cautions = [_warning(opened, check) for check in reviewed.warnings if check.matters]
+    if cards := sum(check.matters for check in reviewed.cards):
+        text = ngettext(
+            "{count} unsure card could change the payout.",
+            "{count} unsure cards could change the payout.",
+            cards,
+        )
+        cautions.insert(0, text.format(count=cards))
+    return receipt_view(reviewed.payout, cautions, opened.draft.wager)
+
+
+def answers(opened: OpenDraft) -> list[Answer]:
+    draft = opened.draft
+    if not draft.has_winner or draft.winner is None:
+        return [Answer(gettext(ENDING_TITLES[draft.ending].short), "/endings")]
+    said = [Answer(gettext("{name} won").format(name=opened.names[draft.winner]), "/winner")]
+    if draft.ending != "stop":
+        said.append(Answer(gettext(ENDING_TITLES[draft.ending].short), "/endings"))
+    elif draft.typed:
+        points = ngettext("{count} point", "{count} points", draft.points or 0).format(count=draft.points)
+        said += [Answer(text, "/points") for text in (points, *_calls(opened, draft.winner))]
+    else:
+        said.append(Answer(gettext("The cards"), "/piles"))
+        said += [Answer(text, "/calls") for text in _calls(opened, draft.winner)]
+    for question in opened.review.questions:
+        chosen = [choice.label(gettext) for choice in question.choices if choice.value == question.chosen]
+        text = " ".join([question.text(gettext), *chosen])
+        said.append(Answer(text, f"/questions/{question.key}", question.key in draft.answers))
+    multiplied = draft.multiplier > 1
+    return [
+        *said,
+        Answer(f"×{draft.multiplier}" if multiplied else gettext("Multiplier"), "/more", multiplied),
+    ]
+
+
+def _calls(opened: OpenDraft, winner: int) -> Iterator[str]:
+    draft = opened.draft
+    seat = draft.seats[winner]
+    named = {0: gettext("No Go"), 1: gettext("1 Go"), 2: gettext("2 Go"), 3: gettext("3 Go")}
+    yield named.get(seat.go) or gettext("{count} Go").format(count=seat.go)
+    for title, count in ((gettext("Shake"), seat.shakes), (gettext("Bomb"), seat.bombs)):
+        if count:
+            yield title if count == 1 else f"{title} ×{count}"
+    for loser in draft.losers:
+        baks = [bak for bak in typed_baks(opened.rules) if draft.typed and bak in draft.seats[loser].baks]
+        said = [gettext("Go too")] * bool(draft.seats[loser].go) + [gettext(BAK_TITLES[bak]) for bak in baks]
+        if said:
+            yield f"{opened.names[loser]}: {', '.join(said)}"
+
+
+def _warning(opened: OpenDraft, check: PileCheck) -> str:
+    [text] = sentences([check.problem])
+    unnamed = check.seat is not None and "player" not in check.problem.values
+    return f"{opened.names[check.seat]}: {text}" if unnamed and check.seat is not None else text

@@ -1,1 +1,0 @@
-"""The scoring screen: a round that is being entered, and what can be said about it so far."""
