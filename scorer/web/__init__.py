@@ -9,7 +9,19 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from scorer.app.services import Services, Settings, open_services
 from scorer.assets import asset_folder
 from scorer.vision.installed import installed_vision
-from scorer.web import addresses, api, bodies, context, delivery, errors, guards, language, pages, wagers
+from scorer.web import (
+    addresses,
+    api,
+    bodies,
+    context,
+    delivery,
+    errors,
+    guards,
+    help,
+    language,
+    pages,
+    wagers,
+)
 from scorer.web.game import api as games_api
 from scorer.web.game import entries as game_entries
 from scorer.web.game import lineup as game_lineup
@@ -23,6 +35,7 @@ from scorer.web.teach import decks, teaching
 
 BLUEPRINTS = (
     pages.blueprint,
+    help.blueprint,
     api.blueprint,
     # Rounds
     steps.blueprint,

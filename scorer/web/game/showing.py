@@ -33,7 +33,7 @@ def install(app: Flask) -> None:
     )
     app.jinja_env.globals.update(
         game_url=game_url,
-        recent_games=_recent_games,
+        recent_games=recent_games,
         new_key=partial(secrets.token_hex, 16),
         game_limits={"name": limits.NAME_LENGTH, "note": limits.NOTE_LENGTH},
     )
@@ -65,7 +65,7 @@ def note_opened(response: Response, game_id: str) -> Response:
     return response
 
 
-def _recent_games() -> list[Listing]:
+def recent_games() -> list[Listing]:
     """The start page must open even when the games file does not."""
     if not services().ledger.database.path.exists():
         return []
