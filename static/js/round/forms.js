@@ -43,7 +43,7 @@ async function send(url, fields, { saves = false, pressed = null } = {}) {
     return refresh();
   }
   const leads = cameLate(response.url) || (pressed && pressed === lastPressed && !isLeaving());
-  if (leads && !isHere(response.url)) return leaveFor(response.url, { reached: true, replace: saves });
+  if (leads && !isHere(response.url)) return leaveFor(response.url, { reached: true, replace: saves && !isOfRound(response.url) });
   if (isLeaving() || changeWaits()) return;
   if (!isHere(response.url)) return refresh();
   const isFresh = freshness();
