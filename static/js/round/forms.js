@@ -1,6 +1,6 @@
 // Sends a round's forms through the outbox, and follows its links and photos to the next step.
-// A form marked data-send="step" is sent whole when a button is pressed. One marked data-send="change" also sends
-// each change as it is made, and nothing else, so that two phones never undo each other's work.
+// A form marked data-send="step" is sent whole when a button is pressed. One marked data-send="change" sends
+// each change as it is made, and never its other fields, so that two phones never undo each other's work.
 
 import { removeMessages, showMessage, words } from "../messages.js";
 import { letters, outbox, post } from "../outbox.js";
@@ -29,6 +29,7 @@ const ownKeys = new Set();
 let lastPressed; // Only the answer to the button that was pressed last leads anywhere.
 
 const actionOf = (form) => form.getAttribute("action") ?? location.pathname;
+const typedFields = (form) => [...new FormData(form)].filter(([, value]) => typeof value === "string");
 
 async function send(url, fields, { saves = false, pressed = null } = {}) {
   const key = newKey();
@@ -68,7 +69,7 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   const saves = "saves" in form.dataset || (submitter !== null && "saves" in submitter.dataset);
   const url = submitter?.getAttribute("formaction") ?? actionOf(form);
-  const fields = new URLSearchParams([...new FormData(form)].filter(([, value]) => typeof value === "string"));
+  const fields = new URLSearchParams(form.dataset.send === "change" ? { only: "" } : typedFields(form));
   if (submitter?.name) fields.append(submitter.name, submitter.value);
   shield();
   if (saves) {
