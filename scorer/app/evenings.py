@@ -27,7 +27,7 @@ _DAY_SECONDS = 24 * 3600
 _ADDRESSES_COUNTED = 10_000
 
 _TOO_MANY_TODAY = Problem(
-    "too-many-games",
+    "too-many-today",
     N_("One device can start {most} games a day, and an import counts once for each megabyte. Try tomorrow."),
     {"most": limits.GAMES_A_DAY},
 )

@@ -27,6 +27,7 @@ STATUSES = {
     "game-deleted": 404,
     "game-over": 409,
     "too-many-games": 507,
+    "too-many-today": 429,
     "stale-edit": 409,
     "unknown-entry": 404,
     "unknown-game": 404,

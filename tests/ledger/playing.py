@@ -1,9 +1,17 @@
 """Rounds whose payouts are plain to see, and a game to put them in through the API."""
 
+import html
+import re
+from html.parser import HTMLParser
+from urllib.parse import urlencode
+
+from werkzeug.datastructures import MultiDict
+
 from scorer.cards import DECK
 
 THREE = ("North", "South", "West")
 FOUR = (*THREE, "East")
+FIVE = ("Ann", "Bo", "Cy", "Di", "Ed")
 
 
 def won(winner, points, players=("North", "South"), callers=(), **fields):
@@ -35,8 +43,18 @@ class Table:
     def __init__(self, client, players=("North", "South"), **setup):
         response = client.post("/api/games", json={"players": players, **setup})
         assert response.status_code == 201, response.json
-        self.client, self.id = client, response.json["id"]
-        self.api, self.page = f"/api/games/{self.id}", f"/g/{self.id}"
+        self._open(client, response.json["id"])
+
+    @classmethod
+    def at(cls, client, link):
+        """The game that is already at this link."""
+        table = cls.__new__(cls)
+        table._open(client, link.rpartition("/")[2])
+        return table
+
+    def _open(self, client, game_id):
+        self.client, self.id = client, game_id
+        self.api, self.page = f"/api/games/{game_id}", f"/g/{game_id}"
 
     @property
     def game(self):
@@ -115,3 +133,53 @@ def full_evening(client):
 
 
 FULL_TOTALS = {"할머니": 15, "민수": -15, "=1+1": -23, "East": 9, "Mina": 14}
+
+
+def typed(winner, points, players=THREE, **fields):
+    seats = [{"name": name, **({"points": points} if name == winner else {})} for name in players]
+    return {"players": seats, "winner": winner, **fields}
+
+
+def words(page):
+    """What a page shows, as one line."""
+    main = re.sub(r"<template.*?</template>|<noscript.*?</noscript>", "", page, flags=re.S)
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", main)).split())
+
+
+class Form(HTMLParser):
+    """One form of a page, filled in as a browser without scripts would send it."""
+
+    def __init__(self, client, page, action=""):
+        super().__init__()
+        self.client, self.fields, self.action = client, [], None
+        self._wanted, self._inside, self._select = action, False, None
+        self.feed(client.get(page).text if page.startswith("/") else page)
+        assert self.action, f"the page has no form that posts to {action}"
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag == "form" and not self.action and given.get("action", "").endswith(self._wanted):
+            self.action, self._inside = given["action"], True
+        elif tag == "select":
+            self._select = given["name"]
+        elif self._inside and tag == "option" and "selected" in given:
+            self.fields.append((self._select, given["value"]))
+        elif self._inside and tag == "input":
+            if given.get("type") not in ("radio", "checkbox") or "checked" in given:
+                self.fields.append((given["name"], given.get("value", "")))
+
+    def handle_endtag(self, tag):
+        self._inside &= tag != "form"
+
+    def __getitem__(self, name):
+        return MultiDict(self.fields)[name]
+
+    def send(self, changes=(), **more):
+        data = MultiDict(self.fields)
+        for name, value in {**dict(changes), **more}.items():
+            data.setlist(name, value if isinstance(value, list) else [value])
+        return self.client.post(self.action, data=data)
+
+    def tap(self, name, value):
+        """Press a button that only shows the page again."""
+        return Form(self.client, f"{self.action}?{urlencode([*self.fields, (name, value)])}")

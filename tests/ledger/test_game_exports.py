@@ -2,6 +2,7 @@ import copy
 import csv
 import io
 import json
+import re
 import unicodedata
 from pathlib import Path
 
@@ -37,6 +38,34 @@ def test_an_export_imports_whole_under_a_new_link(client):
     assert table.id.encode() not in export and api != table.api
     assert client.get(f"{api}/export.json").data == export
     assert {**client.get(api).json, "id": table.id, "imported": None} == table.game
+
+
+def test_an_imported_game_is_told_from_its_original(client):
+    table = Table(client)
+    copy = Table.at(client, imported(client, client.get(f"{table.api}/export.json").data).json["id"])
+    assert ["Copy, imported" in client.get(each.page).text for each in (table, copy)] == [False, True]
+    assert [client.get(url).text.count("Copy, imported") for url in ("/games", "/")] == [1, 1]
+    assert table.game["imported"] is None and copy.game["imported"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp949", "utf-16"])
+def test_importing_the_csv_says_which_file_to_take(client, encoding):
+    content = client.get(f"{Table(client).api}/export.csv?lang=ko").data.decode("utf-8-sig").encode(encoding)
+    page = client.post("/games?lang=en", data={"file": (io.BytesIO(content), "go-stop.csv")}).text
+    assert "This is a spreadsheet (CSV)" in page and "commas" not in page
+
+
+@pytest.mark.parametrize(
+    "time", ["1970-01-01T00:10:00Z", "1969-12-31T15:00:00Z", "0001-01-01T00:00:00+09:00"]
+)
+def test_a_game_played_on_a_reset_clock_imports(client, time):
+    content = re.sub(rb'"(at|started)":"[^"]*"', rb'"\1":"%s"' % time.encode(), SAMPLE)
+    assert imported(client, content).status_code == 201
+    assert_imports_usably_or_is_refused(client, content)
+
+
+def test_the_export_that_a_reset_clock_wrote_imports(client, shared):
+    assert imported(client, (shared / "faults" / "clock-1970-export.json").read_bytes()).status_code == 201
 
 
 def test_a_game_for_points_imports_too(client):

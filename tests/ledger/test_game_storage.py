@@ -78,6 +78,7 @@ def _overwritten_page(file):
     [
         (lambda file: file.write_text("not a database, but somebody's notes"), "storage-damaged"),
         (lambda file: file.write_bytes(file.read_bytes()[:9000]), "storage-damaged"),
+        (lambda file: file.write_bytes(b""), "storage-damaged"),
         (_overwritten_page, "storage-damaged"),
         (_another_programs, "storage-damaged"),
         (lambda file: run_sql(file, "PRAGMA user_version = 99"), "storage-newer"),

@@ -43,3 +43,14 @@ def test_no_file_is_written_over(client, games, tmp_path, option):
     (file := tmp_path / "kept.csv").write_text("mine")
     status, output = games(option, *link, file)
     assert (status, file.read_text()) == (2, "mine") and "already exists" in output
+
+
+def test_a_game_is_deleted_restored_and_erased(client, games):
+    kept, gone = Table(client), Table(client)
+    for table in (kept, gone):
+        assert games("--delete", table.page)[0] == 0
+    assert games()[1].count("This game was deleted") == 2 and games("--json")[1] == ""
+    games("--restore", kept.id)
+    assert games("--erase-deleted") == (0, "Deleted games erased: 1\n")
+    assert [client.get(table.api).status_code for table in (kept, gone)] == [200, 404]
+    assert games("--restore", gone.id)[0] == 2

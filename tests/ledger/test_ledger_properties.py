@@ -5,21 +5,25 @@ from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from hypothesis import example, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from scorer.ledger import Game
 from scorer.ledger.archive import read_archive, write_archive
+from scorer.ledger.rewriting import rewritten
 from scorer.ledger.settling import fewest_transfers
+from scorer.ledger.summary import groups
 from scorer.ledger.terms import read_setup
 from scorer.problems import Refusal
-from tests.ledger.playing import no_winner, won
+from tests.ledger.playing import no_winner, typed, won
 
 NOW = datetime(2026, 2, 17, 20, tzinfo=UTC)
 NAMES = "ABCDEFGH"
 KINDS = ["round"] * 5 + ["dokbak"] * 2
 KINDS += ["opening-ppeok", "gwang-sale", "transfer", "buy-in", "join", "leave", "terms"]
+KINDS += ["lineup", "ttadak", "paid", "paid", "starting-chips", "rename", "seats"]
+MAY_BAR_AN_UNDO = ("table-full", "bad-dokbak", "player-absent", "rename-again", "duplicate-player")
 
 
 def brute_force_minimum(amounts):
@@ -51,72 +55,104 @@ def test_transfers_are_the_fewest(amounts):
     assert_settles_with_fewest(totals, fewest_transfers(totals))
 
 
+def renamed(sent, old, new):
+    """Names are single capitals, which nothing else in an entry is."""
+    return json.loads(json.dumps(sent).replace(f'"{old}"', f'"{new}"'))
+
+
+def points_owed(sent, nagari, dokbak):
+    """Who is paid for this entry, and how many points each of the others owes."""
+    kind, payee = sent["kind"], sent.get("player")
+    if kind in ("opening-ppeok", "ttadak"):
+        return payee, {
+            name: 7 if len(sent["players"]) == 2 else 3 for name in sent["players"] if name != payee
+        }
+    if kind == "gwang-sale":
+        price = sent["gwang"] * (2 if sent["shake"] else 1)
+        return payee, {name: price for name in sent["players"] if name != sent["dealer"]}
+    if kind != "round" or not (payee := sent["round"].get("winner")):
+        return None, {}
+    seats = {seat["name"]: seat for seat in sent["round"]["players"]}
+    winner = seats.pop(payee)
+    share = (winner.get("points") or winner["counts"]["tti"] - 4) * min(2**nagari, 8)
+    share *= sent["round"].get("multiplier", 1)
+    return payee, {dokbak: 2 * share} if len(seats) == 2 and dokbak in seats else dict.fromkeys(seats, share)
+
+
 def plain_count(players, buy_in, entries):
     """`entries` are dicts as they were sent, each with the stake and last-chip rule of its first making."""
-    totals, bought, nagari = Counter(), Counter(dict.fromkeys(players, buy_in)), 0
     live = {number: entry for number, entry in enumerate(entries, 1) if not entry["undone"]}
+    buy_in = [buy_in, *(e["sent"]["chips"] for e in live.values() if e["sent"]["kind"] == "starting-chips")][
+        -1
+    ]
+    totals, bought, handed, nagari = Counter(), Counter(dict.fromkeys(players, buy_in)), Counter(), 0
     dokbak = {e["sent"]["entry"]: e["sent"]["player"] for e in live.values() if e["sent"]["kind"] == "dokbak"}
     for number, entry in live.items():
-        sent, payee, points = entry["sent"], entry["sent"].get("player"), {}
+        sent = entry["sent"]
         if sent["kind"] in ("buy-in", "join"):
-            bought[payee] += sent["chips"]
-        elif sent["kind"] == "transfer":
-            totals.update({payee: -sent["chips"], sent["to"]: sent["chips"]})
-        elif sent["kind"] == "opening-ppeok":
-            points = {
-                name: 7 if len(sent["players"]) == 2 else 3 for name in sent["players"] if name != payee
-            }
-        elif sent["kind"] == "gwang-sale":
-            points = {name: sent["gwang"] for name in sent["players"] if name != sent["dealer"]}
-        elif sent["kind"] == "round" and (payee := sent["round"].get("winner")):
-            seats = {seat["name"]: seat for seat in sent["round"]["players"]}
-            share = (seats.pop(payee)["counts"]["tti"] - 4) * min(2**nagari, 8)
-            covered = len(seats) == 2 and dokbak.get(number) in seats
-            points, nagari = {dokbak[number]: 2 * share} if covered else dict.fromkeys(seats, share), 0
-        elif sent["kind"] == "round":
-            nagari += sent["round"]["ending"] == "nagari"
+            bought[sent["player"]] += sent["chips"]
+        elif sent["kind"] in ("transfer", "paid"):
+            moved = totals if sent["kind"] == "transfer" else handed
+            moved.update({sent["player"]: -sent["chips"], sent["to"]: sent["chips"]})
+        payee, points = points_owed(sent, nagari, dokbak.get(number))
+        if sent["kind"] == "round":
+            nagari = 0 if payee else nagari + (sent["round"]["ending"] != "void")
         for payer, owed in points.items():
             chips = owed * entry["stake"]
             if entry["stops"] and bought[payer]:
                 chips = max(0, min(chips, bought[payer] + totals[payer]))
             totals.update({payer: -chips, payee: chips})
-    return totals, bought
+    return totals, bought, handed
 
 
 class AnEvening(RuleBasedStateMachine):
-    @initialize(people=st.integers(2, 6), buy_in=st.integers(1, 30), stops=st.booleans())
+    @initialize(people=st.integers(2, 7), buy_in=st.integers(6, 30), stops=st.booleans())
     def sit_down(self, people, buy_in, stops):
-        rules = {"preset": "korean", "stop_at_last_chip": stops}
-        self.game = Game(
-            "", NOW, read_setup({"players": list(NAMES[:people]), "rules": rules, "buy_in": buy_in})
-        )
+        rules = {"preset": "korean", "stop_at_last_chip": stops, "any_ttadak": True, "gwang_sale_shake": True}
+        self.players, self.buy_in = list(NAMES[:people]), buy_in
+        self.game = Game("", NOW, read_setup({"players": self.players, "rules": rules, "buy_in": buy_in}))
         self.entries, self.history = [], []
+        self.unused_names = iter("ZYXWVUTSRQPONMLKJI")
 
     def draw_entry(self, data, kind, table):
-        order = data.draw(st.permutations(table.seated + [n for n in "AB" if n not in table.seated]))
-        playing, small = tuple(order[: data.draw(st.sampled_from([3, 3, 2]))]), data.draw(st.integers(1, 5))
+        order = data.draw(st.permutations(table.seated + ["A", "B"][len(table.seated) :]))
+        playing, small = order[: data.draw(st.sampled_from([3, 3, 2]))], data.draw(st.integers(1, 5))
         if kind == "round":
-            ending = data.draw(st.sampled_from(["stop", "stop", "nagari", "void"]))
-            return {
-                "round": won(order[0], small, playing) if ending == "stop" else no_winner(ending, playing)
+            ending = data.draw(st.sampled_from(["counted", "typed", "nagari", "shodang", "void"]))
+            wins = {
+                "counted": won(order[0], small, playing),
+                "typed": typed(order[0], 7, playing, multiplier=small),
             }
+            return {"round": wins.get(ending) or no_winner(ending, playing)}
         if kind == "dokbak":
             numbers = [row.booking.number for row in table.played_rounds() if row.winner]
             return {"player": order[0], "entry": data.draw(st.sampled_from(numbers or [1]))}
+        sale = {"player": order[-1], "players": order[:3], "dealer": order[0], "gwang": small - 1}
         return {
+            "lineup": {"players": playing, "dropped": order[3:4]},
             "opening-ppeok": {"player": order[0], "players": playing},
-            "gwang-sale": {"player": order[-1], "players": order[:3], "dealer": order[0], "gwang": small - 1},
+            "ttadak": {"player": order[0], "players": playing},
+            "gwang-sale": {**sale, "shake": small % 2 == 0},
             "transfer": {"player": order[0], "to": order[1], "chips": small * 4},
+            "paid": {"player": order[0], "to": order[1], "chips": small * 3},
             "buy-in": {"player": order[0], "chips": small},
+            "starting-chips": {"chips": small * 10},
             "join": {"player": next(n for n in NAMES if n not in table.seated), "chips": small - 1},
             "leave": {"player": order[0]},
+            "rename": {"player": order[0], "to": next(self.unused_names, "A") if kind == "rename" else None},
+            "seats": {"players": order, "dealer": order[-1]},
             "terms": {"chips_per_point": small, "rules": {"stop_at_last_chip": small % 2 == 1}},
         }[kind]
 
     def take(self, step):
-        assert step.change.totals_before == self.game.evening.totals
+        totals = self.game.evening.totals
+        if step.change.renamed:
+            totals, self.players = renamed([totals, self.players], *step.change.renamed)
+            for entry in self.entries:
+                entry["sent"] = renamed(entry["sent"], *step.change.renamed)
+        assert step.change.totals_before == totals
         self.game = step.game
-        self.history.append(step.change)
+        self.history = [*(rewritten(change, step.change) for change in self.history), step.change]
 
     @rule(data=st.data(), kinds=st.lists(st.sampled_from(KINDS), min_size=1, max_size=3))
     def add(self, data, kinds):
@@ -133,11 +169,10 @@ class AnEvening(RuleBasedStateMachine):
     def correct(self, data):
         number = data.draw(st.integers(1, len(self.entries)))
         entry, table = self.entries[number - 1], self.game.clerk(number).table
-        if len(table.seated) < len(NAMES):
-            sent = {"kind": entry["sent"]["kind"], **self.draw_entry(data, entry["sent"]["kind"], table)}
-            with suppress(Refusal):
-                self.take(self.game.correct(number, sent, NOW))
-                entry["sent"] = sent
+        sent = {"kind": entry["sent"]["kind"], **self.draw_entry(data, entry["sent"]["kind"], table)}
+        with suppress(Refusal):
+            self.take(self.game.correct(number, sent, NOW))
+            entry["sent"] = sent
 
     @precondition(lambda self: self.entries)
     @rule(data=st.data())
@@ -147,7 +182,7 @@ class AnEvening(RuleBasedStateMachine):
         try:
             self.take(self.game.set_undone(number, not entry["undone"], NOW))
         except Refusal as refusal:
-            assert refusal.problems[0].code in ("table-full", "bad-dokbak", "player-absent")
+            assert refusal.problems[0].code in MAY_BAR_AN_UNDO
             return
         entry["undone"] = not entry["undone"]
         assert self.game.set_undone(number, not entry["undone"], NOW).game.evening.totals == before
@@ -155,11 +190,24 @@ class AnEvening(RuleBasedStateMachine):
     @invariant()
     def chips_are_conserved_and_right(self):
         evening = self.game.evening
-        totals, bought = plain_count(self.game.setup.players, self.game.setup.buy_in, self.entries)
+        totals, bought, handed = plain_count(self.players, self.buy_in, self.entries)
         assert sum(evening.totals.values()) == 0
         assert sum(map(evening.chips, evening.totals)) == sum(bought.values())
         assert Counter(evening.totals) == totals
-        assert_settles_with_fewest(evening.totals, self.game.transfers)
+        totals.subtract(handed)
+        assert_settles_with_fewest(totals, self.game.transfers)
+
+    @invariant()
+    def everyone_who_played_had_joined(self):
+        joined = {
+            e["sent"]["player"] for e in self.entries if e["sent"]["kind"] == "join" and not e["undone"]
+        }
+        assert set(self.game.evening.totals) == {*self.players, *joined}
+
+    @invariant()
+    def the_list_holds_every_entry_once(self):
+        numbers = [row.booking.number for group in groups(self.game.evening) for row in group.rows]
+        assert sorted(numbers) == list(range(1, len(self.entries) + 1))
 
     def teardown(self):
         if hasattr(self, "game"):
@@ -168,4 +216,4 @@ class AnEvening(RuleBasedStateMachine):
 
 
 TestAnEvening = AnEvening.TestCase
-TestAnEvening.settings = settings(max_examples=40, stateful_step_count=25)
+TestAnEvening.settings = settings(max_examples=40, stateful_step_count=25, phases=[Phase.generate])
