@@ -158,15 +158,15 @@ class Form(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
+        is_sent = given.get("type") not in ("radio", "checkbox") or "checked" in given
         if tag == "form" and not self.action and given.get("action", "").endswith(self._wanted):
             self.action, self._inside = given["action"], True
         elif tag == "select":
             self._select = given["name"]
         elif self._inside and tag == "option" and "selected" in given:
             self.fields.append((self._select, given["value"]))
-        elif self._inside and tag == "input":
-            if given.get("type") not in ("radio", "checkbox") or "checked" in given:
-                self.fields.append((given["name"], given.get("value", "")))
+        elif self._inside and tag == "input" and is_sent:
+            self.fields.append((given["name"], given.get("value", "")))
 
     def handle_endtag(self, tag):
         self._inside &= tag != "form"
