@@ -1,1 +1,1 @@
-"""The camera pages: one pile from a live feed, and the whole table split into areas."""
+"""The camera pages read one pile from a live feed, or the whole table by drawn areas."""

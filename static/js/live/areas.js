@@ -1,13 +1,15 @@
 // Lets people draw one area for each player: [left, top, right, bottom], as fractions of the picture.
+// The picture takes strokes only while a player is chosen. At other times a finger on it scrolls the page.
 
 const STORED = "areas.1";
 const SMALLEST = 0.03;
+const TAP_PX = 12;
 const KEY_STEP = 0.02;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1] };
 
 const sheet = document.querySelector("#areas");
 const seats = [...document.querySelectorAll("[name=seat]")];
-const chosen = () => seats.find((seat) => seat.checked).value;
+const chosen = () => seats.find((seat) => seat.checked)?.value;
 const clamp = (value) => Math.min(1, Math.max(0, value));
 const isArea = (area) =>
   Array.isArray(area) &&
@@ -16,27 +18,36 @@ const isArea = (area) =>
   Math.min(area[2] - area[0], area[3] - area[1]) >= SMALLEST;
 
 let areas = {};
-let owners = {}; // the stored form: an area for each name
-let shelf = null;
+let owners = {}; // This is the stored form, which has an area for each name.
+let storage = null;
 let corner = null;
+let pressed = null;
 
 export const areaEvents = new EventTarget();
 export const areaFields = () => ({ areas: JSON.stringify(areas) });
 
-/** A fixed camera keeps its areas from round to round, by name. A photo has its own. */
-export function beginAreas({ kept }) {
-  [areas, owners, shelf] = [{}, {}, null];
+/** A player's area is stored under the first of these names, which is the same in every language. */
+const namesOf = (box) => JSON.parse(box.dataset.names);
+
+/** A fixed camera keeps its areas from round to round. A photo starts with those in `drawn`, by seat. */
+export function beginAreas({ kept, drawn = {} }) {
+  [areas, owners, storage] = [drawn, {}, null];
   try {
-    if (kept) shelf = localStorage;
-    owners = { ...JSON.parse(shelf?.getItem(STORED) ?? "{}") };
+    if (kept) storage = localStorage;
+    owners = { ...JSON.parse(storage?.getItem(STORED) ?? "{}") };
   } catch {
     // Without storage, or with damaged storage, the areas are drawn anew.
   }
-  for (const { dataset, textContent: name } of sheet.children) if (isArea(owners[name])) areas[dataset.seat] = owners[name];
+  for (const box of sheet.children) {
+    const area = namesOf(box).map((name) => owners[name]).find(isArea);
+    if (area) areas[box.dataset.seat] = area;
+  }
   chooseNext();
 }
 
 function draw(shown = areas) {
+  sheet.classList.toggle("drawing", Boolean(chosen()));
+  for (const hint of document.querySelectorAll("[data-drawing]")) hint.hidden = hint.dataset.drawing !== String(Boolean(chosen()));
   for (const box of sheet.children) {
     const area = shown[box.dataset.seat];
     box.hidden = !area;
@@ -48,17 +59,27 @@ function draw(shown = areas) {
   }
 }
 
+function letGo() {
+  corner = pressed = null;
+  draw();
+}
+
+/** Once every player has an area, nobody is chosen. */
 function chooseNext() {
   const next = seats.find((seat) => !areas[seat.value]);
-  if (next) next.checked = true;
-  draw();
+  for (const seat of seats) seat.checked = seat === next;
+  letGo();
 }
 
 function change(changed) {
   areas = changed;
-  for (const { dataset, textContent: name } of sheet.children) owners = { ...owners, [name]: areas[dataset.seat] };
+  for (const box of sheet.children) {
+    const [name, ...former] = namesOf(box);
+    owners = { ...owners, [name]: areas[box.dataset.seat] };
+    for (const other of former) delete owners[other];
+  }
   try {
-    shelf?.setItem(STORED, JSON.stringify(owners));
+    storage?.setItem(STORED, JSON.stringify(owners));
   } catch {
     // They still hold for this page.
   }
@@ -71,46 +92,51 @@ function pointOf({ clientX, clientY }) {
   return [clamp((clientX - left) / width), clamp((clientY - top) / height)];
 }
 
-function stretchedTo(event) {
-  const [[x, y], [toX, toY]] = [corner, pointOf(event)];
+function between([x, y], [toX, toY]) {
   return [Math.min(x, toX), Math.min(y, toY), Math.max(x, toX), Math.max(y, toY)];
 }
 
+const isTap = ({ clientX, clientY }) => Math.hypot(clientX - pressed.clientX, clientY - pressed.clientY) < TAP_PX;
+
+/** A drag spans its own area. A tap ends the area that an earlier tap began. */
+const spannedBy = (event) => between((isTap(event) && corner) || pointOf(pressed), pointOf(event));
+
 sheet.addEventListener("pointerdown", (event) => {
+  if (!chosen() || !event.isPrimary) return letGo();
   sheet.setPointerCapture(event.pointerId);
-  corner ??= pointOf(event);
+  pressed = event;
 });
 
-for (const type of ["pointerdown", "pointermove"]) {
-  sheet.addEventListener(type, (event) => corner && draw({ ...areas, [chosen()]: stretchedTo(event) }));
-}
+sheet.addEventListener("pointermove", (event) => pressed && draw({ ...areas, [chosen()]: spannedBy(event) }));
 
 sheet.addEventListener("pointerup", (event) => {
-  const area = corner && stretchedTo(event);
-  if (!isArea(area)) return; // a tap sets the first corner, and the next sets the other
-  corner = null;
-  change({ ...areas, [chosen()]: area });
-  chooseNext();
+  if (!pressed) return;
+  const area = spannedBy(event);
+  if (isArea(area)) {
+    change({ ...areas, [chosen()]: area });
+    chooseNext();
+  } else if (isTap(event)) {
+    [corner, pressed] = [pointOf(event), null];
+    draw({ ...areas, [chosen()]: between(corner, corner) });
+  } else letGo();
 });
 
 sheet.addEventListener("keydown", (event) => {
   const arrow = ARROWS[event.key];
-  if (!arrow) return;
+  if (!arrow || !chosen()) return;
   event.preventDefault();
   const before = areas[chosen()] ?? [0.3, 0.3, 0.7, 0.7];
   const area = before.map((value, side) => clamp(value + arrow[side % 2] * KEY_STEP * (side > 1 || !event.shiftKey)));
   if (isArea(area)) change({ ...areas, [chosen()]: area });
 });
 
-function letGo() {
-  corner = null;
-  draw();
-}
-
 sheet.addEventListener("pointercancel", letGo);
 for (const seat of seats) seat.addEventListener("change", letGo);
+document.querySelector("#keep").addEventListener("click", () => {
+  for (const seat of seats) seat.checked = false;
+  letGo();
+});
 document.querySelector("#clear").addEventListener("click", () => {
-  corner = null;
   change({});
   chooseNext();
 });

@@ -10,6 +10,7 @@ const REASONS = {
   NotSupportedError: "unsupported",
 };
 const QUALITY = 0.8;
+const FROZEN_MS = 2000;
 // A cookie, because storage is not shared between HTTP and HTTPS. Browsers forget the exception in time.
 const BEEN_SECURE = "been-secure=1";
 const BEEN_SECURE_SECONDS = 12 * 3600;
@@ -68,6 +69,7 @@ export async function openCamera(wishes, onLost) {
     track.onended = () => fail("failed");
     video.srcObject = stream;
     await video.play();
+    watchPictures();
   } catch (error) {
     return fail(REASONS[error.name] ?? "failed");
   }
@@ -84,12 +86,43 @@ export function closeCamera() {
   wakeLock?.release();
 }
 
-let lastShown;
+// A stream's `currentTime` runs on while its picture is frozen, so the pictures that arrive are counted.
+let pictures = 0;
+let picturesTaken = 0;
+let arrivedAt = 0;
+let callback;
 
-/** The newest frame as form fields, or null if there is none: a frozen picture must not pass for a steady one. */
+function notePicture() {
+  pictures += 1;
+  arrivedAt = performance.now();
+}
+
+function watchPictures() {
+  arrivedAt = performance.now();
+  video.cancelVideoFrameCallback?.(callback);
+  const again = () => (callback = video.requestVideoFrameCallback?.(() => (notePicture(), again())));
+  again();
+}
+
+let painted;
+
+/** Firefox before 132 has no frame callback, but counts what it paints. With neither, only muting tells. */
+function pollPictures() {
+  if (video.requestVideoFrameCallback) return;
+  const count = video.mozPaintedFrames ?? video.currentTime;
+  if (count !== painted) notePicture();
+  painted = count;
+}
+
+const isMuted = () => video.srcObject?.getVideoTracks()[0].muted;
+
+export const isFrozen = () => !document.hidden && (isMuted() || performance.now() - arrivedAt > FROZEN_MS);
+
+/** Gives the newest frame as form fields, or null: a frozen picture must not pass for a steady one. */
 export async function takeFrame(longestSide) {
-  if (document.hidden || !video.videoWidth || video.currentTime === lastShown) return null;
-  lastShown = video.currentTime;
+  pollPictures();
+  if (document.hidden || !video.videoWidth || isMuted() || pictures === picturesTaken) return null;
+  picturesTaken = pictures;
   const scale = Math.min(1, longestSide / Math.max(video.videoWidth, video.videoHeight));
   canvas.width = Math.round(video.videoWidth * scale);
   canvas.height = Math.round(video.videoHeight * scale);
@@ -101,6 +134,7 @@ export async function takeFrame(longestSide) {
 
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden && video.srcObject) video.play().catch(() => {}); // phones pause it behind another app
+  arrivedAt = performance.now(); // No pictures arrive on a hidden page.
   stayAwake();
 });
 addEventListener("pagehide", closeCamera);

@@ -1,35 +1,52 @@
 // Sends the newest frame as soon as the one before is answered.
 
-import { takeFrame } from "./camera.js";
-import { ask, openSource, pause, showTrouble } from "./source.js";
+import { pause } from "../requests.js";
+import { isFrozen, takeFrame } from "./camera.js";
+import { ask, openSource, showTrouble } from "./source.js";
 
 const RETRY_MS = 1000;
 const NOTICE_MS = 4000;
+const MOST_RETRIES = 5;
 
+const frozen = document.querySelector("#frozen");
 let filming = 0;
 
 export function stopFilming() {
   filming += 1;
+  frozen.hidden = true;
 }
 
-/** Starts from nothing. `show` gets each answer, and may return a promise to hold the next frame back. */
+/** A busy server or a lost feed may mend in a moment. Any other refusal would only be given again. */
+const mayPass = ({ status, code }) => code === "feed-ended" || [502, 503, 504].includes(status);
+
+/**
+ * Starts from nothing. `show` gets each answer, and may return a promise to hold the next frame back.
+ * It gets none while the picture is frozen, since the cards that were read may no longer lie there.
+ */
 export async function film({ longestSide, leastMs, fields = () => ({}), show }) {
   const mine = ++filming;
   let open = false;
   let noticeUntil = 0;
+  let refusals = 0;
   while (mine === filming) {
     const next = pause(leastMs);
     try {
       open ||= Boolean(await openSource(location.pathname));
       const frame = mine === filming && (await takeFrame(longestSide));
       const answer = frame && mine === filming && (await ask("/frame", { ...frame, ...fields() }));
-      if (answer && mine === filming) {
+      if (mine !== filming) return;
+      frozen.hidden = !isFrozen();
+      if (!frozen.hidden) show();
+      else if (answer) {
+        refusals = 0;
         if (performance.now() > noticeUntil) showTrouble(null);
         await show(answer);
       }
     } catch (error) {
       if (mine !== filming) return;
-      showTrouble(error);
+      const final = Boolean(error.status) && (!mayPass(error) || ++refusals > MOST_RETRIES);
+      showTrouble(error, final);
+      if (final) return stopFilming();
       if (error.code === "feed-ended") [open, noticeUntil] = [false, performance.now() + NOTICE_MS];
       await pause(RETRY_MS);
     }

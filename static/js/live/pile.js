@@ -1,4 +1,4 @@
-// One player's pile, from a camera in the hand.
+// Reads one player's pile from a camera in the hand.
 
 import { photoWaits, uploads } from "../uploads.js";
 import { openCamera } from "./camera.js";
@@ -19,13 +19,18 @@ function finish() {
       navigator.vibrate?.(60);
       return leave(url);
     })
-    .catch(showTrouble)
+    .catch((error) => {
+      // A steady pile would be offered again with every frame, and be refused again.
+      if (error.status) stopFilming();
+      showTrouble(error, Boolean(error.status));
+    })
     .finally(() => (finishing = null));
   return finishing;
 }
 
 function show(answer) {
   display(answer);
+  if (!answer) return (progress.value = 0);
   progress.value = answer.progress;
   if (advice.textContent !== answer.advice) advice.textContent = answer.advice;
   return answer.locked && automatic.checked ? finish() : finishing;
@@ -33,6 +38,7 @@ function show(answer) {
 
 function startAgain() {
   display();
+  showTrouble(null);
   film({ longestSide: 1280, leastMs: 120, show });
 }
 
@@ -49,6 +55,6 @@ async function start() {
 uploads.addEventListener("read", ({ detail: { url, own } }) => own && !photoWaits(photos.dataset.round) && leave(url));
 finishButton.addEventListener("click", finish);
 document.querySelector("#again").addEventListener("click", startAgain);
-document.querySelector("#retry").addEventListener("click", start);
+for (const button of document.querySelectorAll(".retry")) button.addEventListener("click", start);
 addEventListener("pageshow", ({ persisted }) => persisted && start());
 start();

@@ -1,45 +1,48 @@
-// The page's feed or photo on the server. Requests go one at a time, so nothing ever queues there.
+// Talks to the page's feed or photo on the server. Requests go one at a time, so nothing ever queues there.
+
+import { reasonOf, request } from "../requests.js";
 
 const PATIENCE_MS = 60000;
+const OPENING_PATIENCE_MS = 600000; // The phone build may still be fetching its models.
 
 const trouble = document.querySelector("#trouble");
 let turn = Promise.resolve();
 let source = { id: "" };
 
-export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-
-export function showTrouble(error) {
+/** `error.status` is set where the server answered. With `stopped`, a button offers to begin again. */
+export function showTrouble(error, stopped = false) {
   trouble.hidden = !error;
-  const words = typeof error?.code === "string" ? error.message : trouble.dataset.offline;
+  trouble.querySelector("button").hidden = !stopped;
+  const words = error?.status ? error.message : trouble.dataset.offline;
   const line = trouble.querySelector("p");
   if (error && line.textContent !== words) line.textContent = words;
 }
 
-async function post(url, fields) {
+async function post(url, fields, patience) {
   const body = new FormData();
   for (const [name, value] of Object.entries(fields)) body.append(name, value);
-  const options = { method: "POST", body, headers: { Accept: "application/json" } };
-  const response = await fetch(url, { ...options, signal: AbortSignal.timeout?.(PATIENCE_MS) });
-  if (response.redirected) return leave(response.url); // another phone has saved the round
-  const answer = await response.json();
-  if (response.ok) return answer;
-  const message = answer.errors.map((error) => error.message).join(" ");
-  throw Object.assign(new Error(message), { code: answer.errors[0].code });
+  const response = await request(url, { method: "POST", body, headers: { Accept: "application/json" } }, patience);
+  if (!response) throw new Error("No answer came.");
+  if (response.ok) return response.json();
+  const { errors } = await response.clone().json().catch(() => ({}));
+  throw Object.assign(new Error(await reasonOf(response)), { status: response.status, code: errors?.[0].code });
 }
 
-function inTurn(request) {
-  const answered = turn.then(request);
+function inTurn(task) {
+  const answered = turn.then(task);
   turn = answered.catch(() => {});
   return answered;
 }
 
-/** Takes the place of the source before. */
+/** The new source takes the place of the one before. */
 export const openSource = (url, fields = {}) =>
-  inTurn(async () => (source = await post(url, { ...fields, replacing: source.id })));
+  inTurn(async () => (source = await post(url, { ...fields, replacing: source.id }, OPENING_PATIENCE_MS)));
 
-export const ask = (path, fields = {}) => inTurn(() => post(source.url + path, fields));
+export const resumeSource = (earlier) => (source = earlier);
 
-/** Never resolves. The camera page leaves the history, so that Back does not read the pile again. */
+export const ask = (path, fields = {}) => inTurn(() => post(source.url + path, fields, PATIENCE_MS));
+
+/** This never resolves. The camera page leaves the history, so that Back does not read the pile again. */
 export function leave(url) {
   location.replace(url);
   return new Promise(() => {});

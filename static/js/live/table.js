@@ -1,11 +1,13 @@
-// Every pile at once, from one photo or from a fixed camera.
+// Reads every pile at once, from one photo or from a fixed camera.
 
 import { shrink } from "../shrink.js";
 import { areaEvents, areaFields, beginAreas } from "./areas.js";
 import { closeCamera, openCamera, video } from "./camera.js";
 import { display, finishButton, shapeStage } from "./display.js";
 import { film, stopFilming } from "./filming.js";
-import { ask, leave, openSource, showTrouble } from "./source.js";
+import { ask, leave, openSource, resumeSource, showTrouble } from "./source.js";
+
+const SHOWING = `showing:${location.pathname}`;
 
 const live = document.querySelector("#live");
 const picture = document.querySelector("#stage img");
@@ -13,19 +15,39 @@ const reading = document.querySelector("#reading");
 const cameras = document.querySelector("#cameras");
 const choice = cameras.querySelector("select");
 let photo = null;
+let photoSource = null;
+
+/** Another language or another player loads the page again, which then goes on with what it was showing. */
+function remember(showing) {
+  try {
+    sessionStorage.setItem(SHOWING, JSON.stringify(showing));
+  } catch {
+    // The page will then start afresh.
+  }
+}
+
+function remembered() {
+  try {
+    return JSON.parse(sessionStorage.getItem(SHOWING)) ?? {};
+  } catch {
+    return {};
+  }
+}
 
 function showNothing() {
   stopFilming();
   showTrouble(null);
   display();
-  photo = null;
+  remember({});
+  photo = photoSource = null;
   live.hidden = true;
 }
 
-function showStage({ filmed }) {
+function showStage({ filmed, drawn }) {
   [live.hidden, video.hidden, picture.hidden] = [false, !filmed, filmed];
   document.querySelector("#introduction").hidden = true;
-  beginAreas({ kept: filmed });
+  beginAreas({ kept: filmed, drawn });
+  document.querySelector("#drawing").scrollIntoView();
 }
 
 async function useCamera() {
@@ -33,7 +55,7 @@ async function useCamera() {
   const wishes = { width: 1920, height: 1080, ...(choice.value && { deviceId: { exact: choice.value } }) };
   const lost = () => {
     showNothing();
-    choice.value = ""; // the chosen one may have been unplugged
+    choice.value = ""; // The chosen one may have been unplugged.
   };
   if (!(await openCamera(wishes, lost))) return;
   showStage({ filmed: true });
@@ -42,27 +64,35 @@ async function useCamera() {
   const inUse = video.srcObject?.getVideoTracks()[0].getSettings().deviceId;
   choice.replaceChildren(...found.map(({ label, deviceId }) => new Option(label, deviceId, false, deviceId === inUse)));
   cameras.hidden = found.length < 2;
+  if (video.srcObject) remember({ camera: inUse ?? "" });
 }
 
-const sendPhoto = () => openSource(`${location.pathname}/photo`, { photo });
+async function sendPhoto() {
+  photoSource = await openSource(`${location.pathname}/photo`, { photo });
+}
+
+async function showPhoto(drawn) {
+  picture.src = `${photoSource.url}/picture`;
+  await picture.decode();
+  shapeStage(picture.naturalWidth, picture.naturalHeight);
+  showStage({ filmed: false, drawn });
+  await splitPhoto();
+}
 
 async function usePhoto({ target }) {
   const [file] = target.files;
   if (!file) return;
-  target.value = "";
   closeCamera();
   showNothing();
   [reading.hidden, cameras.hidden] = [false, true];
   try {
-    photo = new File([await shrink(file)], file.name);
-    picture.src = (await sendPhoto()).picture;
-    await picture.decode();
-    shapeStage(picture.naturalWidth, picture.naturalHeight);
-    showStage({ filmed: false });
-    await splitPhoto();
+    photo = new File([await (await shrink(file)).arrayBuffer()], file.name);
+    await sendPhoto();
+    await showPhoto();
   } catch (error) {
     showTrouble(error);
   }
+  target.value = ""; // Safari may drop the file with this, so it comes last.
   reading.hidden = true;
 }
 
@@ -78,14 +108,33 @@ async function askWithAreas(path) {
 }
 
 async function splitPhoto() {
-  if (!photo) return;
+  if (!photoSource) return;
   display(await askWithAreas(""));
   showTrouble(null);
+  remember({ source: photoSource, ...areaFields() });
+}
+
+async function finish() {
+  const { url } = await askWithAreas("/finish");
+  remember({});
+  leave(url);
+}
+
+function resume() {
+  const { camera, source, areas } = remembered();
+  if (source) {
+    photoSource = resumeSource(source);
+    showPhoto(JSON.parse(areas)).catch(showNothing);
+  } else if (camera !== undefined || location.hash === "#camera") {
+    if (camera) choice.append(new Option("", camera, false, true));
+    useCamera();
+  }
 }
 
 areaEvents.addEventListener("change", () => splitPhoto().catch(showTrouble));
-finishButton.addEventListener("click", () => askWithAreas("/finish").then(({ url }) => leave(url), showTrouble));
+finishButton.addEventListener("click", () => finish().catch(showTrouble));
 document.querySelector("#photos").addEventListener("change", usePhoto);
 choice.addEventListener("change", useCamera);
-for (const button of document.querySelectorAll("#film, #retry")) button.addEventListener("click", useCamera);
-if (location.hash === "#camera") useCamera();
+for (const button of document.querySelectorAll("#film, .retry")) button.addEventListener("click", useCamera);
+addEventListener("pageshow", ({ persisted }) => persisted && resume());
+resume();

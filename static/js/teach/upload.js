@@ -12,6 +12,8 @@ function show(state) {
 
 function fail(problems) {
   reason.textContent = problems?.map((problem) => problem.message).join(" ") ?? reason.dataset.reason;
+  // Sending a photo again cannot mend what is wrong with it.
+  form.querySelector("[data-retry]").hidden = Boolean(problems?.every(({ code }) => code !== "busy"));
   show("failed");
 }
 
@@ -33,10 +35,13 @@ async function send() {
   request.send(body);
 }
 
-form.addEventListener("change", ({ target }) => {
-  chosen = [...target.files];
+form.addEventListener("change", async ({ target }) => {
+  if (!target.files.length) return;
+  // Safari may drop the files when the input is emptied, so they are copied first.
+  const copies = [...target.files].map(async (file) => new File([await file.arrayBuffer()], file.name, { type: file.type }));
+  chosen = await Promise.all(copies);
   target.value = "";
-  if (chosen.length) send();
+  send();
 });
 form.querySelector("[data-retry]").addEventListener("click", send);
 addEventListener("pageshow", (event) => event.persisted && show("idle"));
