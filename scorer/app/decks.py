@@ -159,7 +159,7 @@ class DeckStore:
             from scorer.vision.taught.deck import face_pictures
 
             face_pictures(file, vision)
-        return self.save(replace(file, name=tidy_name(name)) if name else file, client)
+        return self.save(replace(file, name=tidy_name(name or file.name)), client)
 
     def rename(self, deck: str, new_name: str, client: Client) -> DeckEntry:
         """Games and kept photos hold the deck's name, so they are changed with it."""
@@ -223,7 +223,7 @@ class DeckStore:
     def _free_name(self, entry: DeckEntry) -> str:
         """Numbers the entry's name if another deck has taken it."""
         names = (f"{entry.name[: limits.NAME_LENGTH - 4]} {n}" if n > 1 else entry.name for n in count(1))
-        return next(tidy_name(name) for name in names if (self.named(name) or entry).key == entry.key)
+        return next(tidy_name(name, stored=True) for name in names if (self.named(name) or entry).key == entry.key)
 
     # The files
 

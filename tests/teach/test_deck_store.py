@@ -91,6 +91,7 @@ def test_any_damage_gives_a_deck_or_a_refusal(in_picture, start, length, junk):
         (b"", "not a deck"),
         (b'{"players": []}', "not a deck"),
         (b" " * (limits.DECK_BYTES + 1), "larger than the limit"),
+        (json.dumps(document() | {"version": "1"}).encode(), "field “version”"),
         (json.dumps(document() | {"version": 2}).encode(), "newer scorer"),
         (json.dumps(document() | {"faces": document()["faces"][1:]}).encode(), "1-gwang"),
         (
@@ -100,7 +101,7 @@ def test_any_damage_gives_a_deck_or_a_refusal(in_picture, start, length, junk):
         (with_picture(picture((80, 124), "PNG")), "Picture 5"),
         (with_picture(picture((2000, 3000), "JPEG")), "Picture 5"),
     ],
-    ids=["empty", "a-round", "huge", "newer", "card-missing", "four-jokers", "png", "huge-picture"],
+    ids=["empty", "a-round", "huge", "version-as-text", "newer", "card-missing", "four-jokers", "png", "huge-picture"],
 )
 def test_a_bad_import_says_why_and_stores_nothing(decks, content, words):
     with pytest.raises(Refusal, match=words):
@@ -127,7 +128,7 @@ def test_any_name_is_tidied_or_refused(text):
 
 
 @pytest.mark.parametrize(
-    "name", ["", "  ", "x" * 41, "a\x1b[2J", "a\ud800", "a" + "\u0301\u0323" * 100_000], ids=range(6)
+    "name", ["", "  ", "\u3164", "x" * 41, "a\x1b[2J", "a\ud800", "a" + "\u0301\u0323" * 100_000], ids=range(7)
 )
 def test_a_bad_name_is_refused(name):
     with pytest.raises(Refusal) as refusal:

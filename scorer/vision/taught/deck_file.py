@@ -13,18 +13,20 @@ from typing import Any
 
 from scorer.cards import COPIES, DECK, JOKERS, pi_value
 from scorer.inputs.json_text import decode_json
-from scorer.inputs.typed_text import tidy_line
+from scorer.inputs.typed_text import is_invisible, tidy_line
 from scorer.limits import DECK_BYTES, NAME_LENGTH
 from scorer.problems import N_, Problem, Refusal
 
 FORMAT, VERSION = "gostop-scorer-deck", 1
 FACE_SIZE = (160, 248)
+_FIELDS = {"version": int, "name": str, "faces": list}
 _JPEG_START = b"\xff\xd8"
 UNVALUED_JOKER = "joker"  # nobody has said what it is worth
 MOST_JOKERS = sum(COPIES[joker] for joker in JOKERS)
 
 _NOT_A_DECK = N_("This file is not a deck that was exported from the scorer.")
 _NEWER = N_("This deck was saved by a newer scorer. Update the scorer to use it.")
+_BAD_FIELD = N_("The field “{field}” of this deck is missing, or has the wrong kind of value.")
 _BAD_FACE = N_("Picture {number} of this deck is damaged. Export or teach the deck again.")
 _WRONG_CARDS = N_("This deck lacks cards, or has too many of them: {cards}.")
 
@@ -62,7 +64,7 @@ class DeckFile:
         faces = [_face(number, entry) for number, entry in enumerate(document["faces"], 1)]
         _check_cards(faces)
         faces.sort(key=lambda face: len(DECK) if face.is_joker else DECK.index(face.card))
-        return cls(tidy_name(document["name"]), tuple(faces))
+        return cls(tidy_name(document["name"], stored=True), tuple(faces))
 
 
 def joker_values(cards: Iterable[str]) -> str:
@@ -80,9 +82,9 @@ def _document(data: bytes) -> dict[str, Any]:
     version = document.get("version")
     if type(version) is int and version > VERSION:
         raise Refusal(Problem("deck-newer", _NEWER))
-    name, faces = document.get("name"), document.get("faces")
-    if type(version) is not int or version < 1 or not isinstance(name, str) or not isinstance(faces, list):
-        raise _bad_deck(_NOT_A_DECK)
+    for field, kind in _FIELDS.items():
+        if type(document.get(field)) is not kind or (kind is int and document[field] < 1):
+            raise _bad_deck(_BAD_FIELD, field=field)
     return document
 
 
@@ -114,9 +116,10 @@ def _bad_deck(template: str, **values: object) -> Refusal:
     return Refusal(Problem("bad-deck", template, values))
 
 
-def tidy_name(text: str) -> str:
+def tidy_name(text: str, stored: bool = False) -> str:
+    """A name that shows nothing is refused, unless it is `stored` already."""
     name = tidy_line(text, NAME_LENGTH)
-    if not name:
+    if not name or (is_invisible(name) and not stored):
         template = N_("A deck's name needs 1 to {limit} characters, and no control characters.")
         raise Refusal(Problem("bad-deck-name", template, {"limit": NAME_LENGTH}))
     return name
