@@ -223,7 +223,9 @@ class DeckStore:
     def _free_name(self, entry: DeckEntry) -> str:
         """Numbers the entry's name if another deck has taken it."""
         names = (f"{entry.name[: limits.NAME_LENGTH - 4]} {n}" if n > 1 else entry.name for n in count(1))
-        return next(tidy_name(name, stored=True) for name in names if (self.named(name) or entry).key == entry.key)
+        return next(
+            tidy_name(name, stored=True) for name in names if (self.named(name) or entry).key == entry.key
+        )
 
     # The files
 

@@ -27,7 +27,9 @@ _ENDED = Problem("feed-ended", N_("The reading was interrupted, and begins again
 _TOO_MANY = Problem("busy", N_("Too many cameras are in use. Wait a moment, or take a photo instead."))
 _STILL_READING = Problem("busy", N_("The last frame is still being read."))
 _NOT_A_FEED = Problem("bad-frame", N_("A photo takes no frames. Load the page again."))
-_NO_CARDS = Problem("no-cards", N_("No cards were found in this photo. Show the table from above, and closer."))
+_NO_CARDS = Problem(
+    "no-cards", N_("No cards were found in this photo. Show the table from above, and closer.")
+)
 _NO_PILES = Problem("no-cards", N_("No area holds a card. Draw an area round each player's pile."))
 
 
@@ -49,10 +51,12 @@ class Source:
 
     def pictures_of(self, areas: "Mapping[int, Area]") -> "dict[int, tuple[Detection, np.ndarray]]":
         """Cuts out each seat's pile. An area with no cards may be badly drawn, so it gives no pile at all."""
-        from scorer.vision.areas import cut_out, split_table
+        from scorer.vision.areas import cut_out, split_by_areas
 
         table, pixels = self.picture()
-        cut = {seat: cut_out(pile, pixels) for seat, pile in split_table(table, areas).items() if pile.cards}
+        cut = {
+            seat: cut_out(pile, pixels) for seat, pile in split_by_areas(table, areas).items() if pile.cards
+        }
         if not cut:
             raise Refusal(_NO_PILES)
         return cut

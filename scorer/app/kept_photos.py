@@ -39,7 +39,7 @@ class KeptPhotos:
     def keep(self, opened: "OpenDraft", copies: "PhotoCopies", deck: "DeckEntry | None") -> None:
         """Adds the photos of each pile that has no doubt left, if they are still in memory."""
         draft, review = opened.draft, opened.review
-        if draft.sample or not draft.uses_piles or review.problems:
+        if draft.sample or not draft.uses_piles or _is_open_correction(opened):
             return
         in_doubt = {check.seat for check in (*review.cards, *review.warnings)}
         if None in in_doubt:  # a card is missing, and it may be from any pile
@@ -59,7 +59,7 @@ class KeptPhotos:
 
     def follow_draft(self, opened: "OpenDraft", photos: Iterable[str]) -> None:
         """Labels these photos as the draft now has them. That needs no picture, so it outlasts a restart."""
-        for photo in photos:
+        for photo in () if _is_open_correction(opened) else photos:
             if (self._folder / f"{photo}.jpg").exists():
                 self._revise(f"{photo}.jpg", lambda line: _relabelled(line, opened))
 
@@ -108,6 +108,12 @@ class KeptPhotos:
         replace_file(self._labels, b"".join(line + b"\n" for line in lines))
 
 
+def _is_open_correction(opened: "OpenDraft") -> bool:
+    """A correction may be abandoned, so it changes no label until it is saved."""
+    draft = opened.draft
+    return draft.game is not None and draft.game.entry is not None and not draft.saved
+
+
 def _encoded(line: _Line) -> bytes:
     return json.dumps(line, ensure_ascii=False).encode()
 
@@ -134,7 +140,11 @@ def _cards_in(opened: "OpenDraft", photo: str) -> _Line | None:
         fields["boxes"] = boxes
     if draft.saved:  # the game is named by a digest, because its id is its key
         pile_cards = sorted(holding.codes)
-        fields["saved"] = {"game": fingerprint(draft.saved.game), "entry": draft.saved.entry, "pile": pile_cards}
+        fields["saved"] = {
+            "game": fingerprint(draft.saved.game),
+            "entry": draft.saved.entry,
+            "pile": pile_cards,
+        }
     return fields if boxes else None
 
 
@@ -146,7 +156,9 @@ def _relabelled(line: _Line, opened: "OpenDraft") -> _Line | None:
 def _corrected(line: _Line, game: Game) -> _Line | None:
     """Players may have been renamed or swapped, so the photo's pile is the one with most of its cards."""
     saved, was = line["saved"], Counter(line["saved"]["pile"])
-    now = max(map(Counter, _piles_of(game, saved["entry"])), key=lambda pile: (pile & was).total(), default=None)
+    now = max(
+        map(Counter, _piles_of(game, saved["entry"])), key=lambda pile: (pile & was).total(), default=None
+    )
     if now == was:
         return line
     if now is None or Counter(line["cards"]) != was or 2 * (now & was).total() <= was.total():

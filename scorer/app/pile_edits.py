@@ -122,6 +122,15 @@ class PileEditor:
         lost = before.given and (replacing or relation == "retake" or before.counts is not None)
         self._seat.undo = Undo(pile=before, photo=photo, lost=lost)
 
+    def swap_photo(self, old: str, new: str, sightings: Sequence[Sighting]) -> None:
+        """Put another reading of the same picture in the place of the first."""
+        pile, whole = self._seat.pile, self._draft.photos[new]
+        pile.photos = [new if photo == old else photo for photo in pile.photos]
+        pile.maybe_retakes = [new if photo == old else photo for photo in pile.maybe_retakes]
+        pile.sightings = [*(seen for seen in pile.sightings if seen.photo != old), *sightings]
+        tapped_too = self._meet_tapped(whole.part([seen.index for seen in sightings if not seen.confirmed]))
+        self._draft.photos[new] = replace(whole, warnings=(*whole.warnings, *tapped_too))
+
     def take_back(self, photo: str) -> None:
         """Leave the pile as if this photo had never arrived."""
         if self._undo and self._undo.photo == photo:

@@ -1,6 +1,7 @@
 """Gives a round another deck, and reads its photos again as that deck's cards."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 from scorer.app import pictures
@@ -9,6 +10,7 @@ from scorer.app.draft import Sighting, new_id
 from scorer.app.rounds import OpenDraft, change, open_draft
 from scorer.app.services import Services
 from scorer.cards import JOKERS
+from scorer.problems import Refusal
 from scorer.vision.detections import Detection, FoundCard, centre_of
 
 _SAME_PLACE = 0.25  # of a card's diagonal
@@ -20,16 +22,20 @@ def use_deck(services: Services, draft_id: str, deck_key: str, client: Client) -
     """Makes this the deck of the round, and of its game. A round that was saved meanwhile stays as it is."""
     draft = open_draft(services, draft_id).draft
     if draft.game:
-        services.ledger.set_deck(draft.game.game, services.decks.name_of(deck_key))
+        services.evenings.choose_deck(draft.game.game, deck_key)
     if not draft.saved:
         change(services, draft_id, lambda opened: setattr(opened.draft, "deck", deck_key), client, None)
 
 
 def read_photos_again(services: Services, draft_id: str, client: Client) -> int:
-    """Gives the number of photos that could not be read again, because they are no longer in memory."""
+    """Gives the number of photos that could not be read again, such as those from before a restart."""
     draft = open_draft(services, draft_id).draft
     in_use = dict.fromkeys(photo for seat in draft.seats for photo in seat.pile.photos if not draft.saved)
-    return sum(not _read_again(services, draft_id, photo, client) for photo in in_use)
+    unread = len(in_use)
+    for photo in in_use:
+        with suppress(Refusal):  # the reader may be busy, and the first reading then stands
+            unread -= _read_again(services, draft_id, photo, client)
+    return unread
 
 
 def _read_again(services: Services, draft_id: str, photo: str, client: Client) -> bool:

@@ -86,7 +86,7 @@ def change(
     that round, which is then returned in its place.
     """
     with services.drafts.editing(draft_id) as draft:
-        edited = draft.model_copy(deep=True) if draft.saved else draft
+        edited, photos = draft.model_copy(deep=True) if draft.saved else draft, list(draft.photos)
         late = draft.saved is not None and has_late_correction(services, draft_id, draft, client)
         if not late and not edited.is_repeat(key):
             edit(OpenDraft(services, draft_id, edited, translate))
@@ -96,7 +96,19 @@ def change(
     if late:
         correction = open_late_correction(services, draft_id, draft, client)
         return change(services, correction, edit, client, key, translate)
-    return OpenDraft(services, draft_id, draft, translate)
+    opened = OpenDraft(services, draft_id, draft, translate)
+    services.kept_photos.follow_draft(opened, photos)
+    return opened
+
+
+def keep_photos(services: Services, opened: OpenDraft) -> None:
+    """Keep the checked photos of a round that was shown or saved, if the host has asked for that."""
+    draft, kept = opened.draft, services.kept_photos
+    if services.settings.keep_corrections and draft.photos and opened.finished:
+        kept.keep(opened, services.pictures, services.decks.find(draft.deck))
+    if draft.saved:
+        kept.follow_draft(opened, draft.photos)
+        kept.follow_game(services.ledger.game(draft.saved.game))
 
 
 def _facts(draft: Draft) -> object:

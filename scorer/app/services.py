@@ -7,6 +7,7 @@ from pathlib import Path
 from scorer.app.decks import DeckStore
 from scorer.app.draft_store import DraftStore
 from scorer.app.evenings import Evenings
+from scorer.app.filming import Cameras
 from scorer.app.kept_photos import KeptPhotos
 from scorer.app.photos import PhotoReader
 from scorer.app.pictures import PhotoCopies, no_copies
@@ -32,6 +33,7 @@ class Services:
     pictures: PhotoCopies
     decks: DeckStore
     teachings: Teachings
+    cameras: Cameras
     kept_photos: KeptPhotos
 
 
@@ -50,5 +52,6 @@ def open_services(settings: Settings, load_vision: Callable[[], Vision]) -> Serv
         pictures=no_copies(),
         decks=decks,
         teachings=Teachings(photos, decks),
+        cameras=Cameras(photos, decks),
         kept_photos=kept_photos,
     )

@@ -36,6 +36,7 @@ class Teaching:
     problems: tuple[Problem, ...] = ()
     marked: tuple[bytes, ...] = ()
     saved_key: str | None = None
+    photos_to_retake: int = 0  # of that round, which could not be read again with the new deck
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 

@@ -1,4 +1,4 @@
-"""Splits one reading of a whole table into piles, by an area that people drew for each player."""
+"""Splits the detection of a whole table into piles, by an area that people drew for each player."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -19,8 +19,8 @@ _NEIGHBOUR = 1.2  # card lengths between the middles of two cards that may lie i
 _ON_THE_LINE = N_("A card lies on the edge of this area, or just outside it. Check whose it is.")
 
 
-def split_table(table: Detection, areas: Mapping[int, Area]) -> dict[int, Detection]:
-    """Each seat's cards and warnings. A card goes to the area that holds most of it, or else to nobody."""
+def split_by_areas(table: Detection, areas: Mapping[int, Area]) -> dict[int, Detection]:
+    """Gives each seat's cards and warnings. A card goes to the area that holds most of it, or to nobody."""
     size = np.array([table.width, table.height])
     outlines = np.array([_outline(area) * size for area in areas.values()]).reshape(-1, 4, 2)
     boxes = np.array([card.corners for card in table.cards]).reshape(-1, 4, 2)
@@ -35,12 +35,12 @@ def split_table(table: Detection, areas: Mapping[int, Area]) -> dict[int, Detect
         if not any(warning.code == "cut-off" for warning in warnings):
             warnings += [cut_off(box) for box in boxes[mine] if not wholly_inside(box, size)][:1]
         cards = tuple(card for card, kept in zip(table.cards, mine, strict=True) if kept)
-        piles[seat] = replace(table, cards=cards, warnings=tuple(warnings))
+        piles[seat] = Detection(table.photo, table.width, table.height, cards, tuple(warnings))
     return piles
 
 
 def cut_out(pile: Detection, pixels: np.ndarray) -> tuple[Detection, np.ndarray]:
-    """A pile that has cards, and the table's picture, both cut down to where the pile lies."""
+    """Cuts a pile that has cards, and the table's picture, down to where the pile lies."""
     places = [card.corners for card in pile.cards]
     places += [warning.details["corners"] for warning in pile.warnings if "corners" in warning.details]
     scale = np.array(pixels.shape[1::-1]) / (pile.width, pile.height)
@@ -64,6 +64,8 @@ def _outline(area: Area) -> np.ndarray:
 
 
 def _concerns(warning: Problem, outline: np.ndarray) -> bool:
+    if warning.code == "several-piles":  # the areas have answered that
+        return False
     if "corners" not in warning.details:
         return True
     return bool(shared_areas(np.array([warning.details["corners"]]), outline[None])[0, 0] > 0)
@@ -72,7 +74,7 @@ def _concerns(warning: Problem, outline: np.ndarray) -> bool:
 def _on_the_line(
     boxes: np.ndarray, shares: np.ndarray, column: int, mine: np.ndarray, nobodys: np.ndarray
 ) -> Iterator[Problem]:
-    """The first card that the area takes only in part, shares with another, or leaves out of its rows."""
+    """Warns of the first card that the area takes in part, shares with another, or leaves out of its rows."""
     centres, share = boxes.mean(axis=1), shares[:, column]
     apart = np.linalg.norm(centres[:, None] - centres[mine], axis=2) / sides(boxes[mine])[1]
     taken_in_doubt = mine & ((share < 0.7) | (shares.sum(axis=1) - share > 0.3))

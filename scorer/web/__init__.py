@@ -27,10 +27,8 @@ from scorer.web.game import entries as game_entries
 from scorer.web.game import lineup as game_lineup
 from scorer.web.game import pages as game_pages
 from scorer.web.game import showing
+from scorer.web.live import views as live
 from scorer.web.round import piles, steps
-from scorer.web.routes import (
-    live,
-)
 from scorer.web.teach import decks, teaching
 
 BLUEPRINTS = (

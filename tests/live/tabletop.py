@@ -12,8 +12,10 @@ import numpy as np
 from scorer.cards import CODES
 from scorer.training.data import read_deck
 from scorer.vision.boxes import straighten
+from scorer.vision.detections import Detection
 from scorer.vision.feed import Camera, Feed
-from scorer.vision.reader import Reader, Sightings
+from scorer.vision.reader import Sightings
+from scorer.vision.splitting import split_if_several
 from tests.support.needs import CHECKOUT
 
 WIDTH, HEIGHT = 480, 360  # of a frame
@@ -46,7 +48,7 @@ def row(codes, x=100, y=140):
     return [Card(code, x + 56 * place, y) for place, code in enumerate(codes)]
 
 
-class Tabletop(Reader):
+class Tabletop:
     """`misread` maps a code to the chances that it is read with, or to None where it is not found."""
 
     def __init__(self, cards, camera=Camera.HANDHELD, **options):
@@ -80,6 +82,10 @@ class Tabletop(Reader):
             np.ones(len(boxes), bool),
             np.zeros((0, 4, 2)),
         )
+
+    def read(self, photo, deck=None, table=False):
+        cards = tuple(self.sight(photo.pixels).cards(np.ones(2)))
+        return split_if_several(Detection(photo.name, photo.width, photo.height, cards))
 
     def look(self, misread=None, pixels=None):
         self.misread = misread or {}

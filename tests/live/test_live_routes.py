@@ -4,11 +4,14 @@ import io
 import json
 import threading
 
+import cv2
 import pytest
 
 from scorer import limits
-from scorer.web.live import sources
+from scorer.app import filming
+from tests.app.rounds import Screen
 from tests.live.tabletop import LONG, OTHER, SHORT, STEP, Tabletop, row
+from tests.teach.decks import visitor
 from tools.clips import as_jpeg
 
 AREAS = json.dumps({0: [0.1, 0, 0.9, 0.3], 1: [0.1, 0.7, 0.9, 1]})
@@ -17,7 +20,8 @@ AREAS = json.dumps({0: [0.1, 0, 0.9, 0.3], 1: [0.1, 0.7, 0.9, 1]})
 class Page:
     def __init__(self, client, table):
         self.client, self.table = client, table
-        self.round = client.post("/round").location
+        self.screen = Screen(client)
+        self.round = self.screen.url
 
     def post(self, url, **fields):
         return self.client.post(url, data=fields, headers={"Accept": "application/json"})
@@ -38,14 +42,8 @@ class Page:
     def finish(self, **fields):
         return self.post(f"{self.feed}/finish", **fields)
 
-    def shots(self, seat):
-        file = self.client.application.config["DATA_DIR"] / "drafts" / f"{self.round.split('/')[-1]}.json"
-        return json.loads(file.read_bytes())["seats"][seat]["pile"]["shots"]
-
     def piles(self):
-        return [
-            sorted(card["card"] for shot in self.shots(seat) for card in shot["cards"]) for seat in (0, 1)
-        ]
+        return [self.screen.pile(seat) for seat in (0, 1)]
 
 
 def refusal(response):
@@ -68,7 +66,7 @@ def test_a_locked_pile_reaches_the_check_screen_once(page):
     assert answer["locked"]
     assert [mark["tag"] for mark in answer["marks"]][2:4] == [["8", "Gwang"], ["4", "Pi"]]
     assert "<dt>Points</dt><dd>3</dd>" in answer["piles"]
-    assert page.finish().json == page.finish().json == {"url": f"{page.round}#seat-0"}
+    assert page.finish().json == page.finish().json == {"url": f"{page.round}/piles"}
     assert page.piles() == [sorted(SHORT), []]
 
 
@@ -86,17 +84,49 @@ def test_the_next_players_feed_will_not_take_the_same_cards(page):
     assert page.piles() == [sorted(SHORT), sorted(OTHER)]
 
 
+def read_live(page, cards):
+    page.table.cards = row(cards)
+    page.open()
+    page.film()
+    return page.finish().json["url"]
+
+
+@pytest.mark.parametrize(
+    ("second", "pile"), [(SHORT, SHORT), ([*SHORT, "2-yul"], [*SHORT, "2-yul"])], ids=["same", "one-more"]
+)
+def test_a_second_reading_of_a_pile_takes_the_place_of_the_first(page, second, pile):
+    read_live(page, SHORT)
+    read_live(page, second)
+    assert page.piles() == [sorted(pile), []]
+
+
+def test_a_second_reading_of_other_cards_is_asked_about_before_any_amount(page):
+    read_live(page, SHORT)
+    assert read_live(page, OTHER).endswith("/questions")
+    assert page.screen.win(0).due is None
+    page.screen.press("retake")
+    assert page.piles() == [sorted(OTHER), []]
+
+
+def test_a_table_photo_with_no_cards_says_so(page):
+    page.table.cards = []
+    assert refusal(page.post(f"{page.round}/areas/photo", photo=page.photo())) == (400, "no-cards")
+    page.open("/areas")
+    assert "No cards are in view" in page.film(1)["piles"]
+
+
 def test_finishing_halfway_along_a_pile_leaves_a_doubt_on_the_check_screen(page):
     page.table.cards = row(LONG)
     page.open()
     assert not page.film()["locked"]
-    assert "cut off by the edge" in page.client.get(page.finish().json["url"]).text
+    page.finish()
+    assert "cut off by the edge" in page.screen.win(0).text()
 
 
 def test_no_cards_never_pass_for_an_empty_pile(page):
     page.open()
     assert refusal(page.finish()) == (400, "no-cards")
-    assert page.shots(0) == []
+    assert page.piles() == [[], []]
 
 
 @pytest.mark.parametrize(
@@ -147,16 +177,33 @@ def test_a_feed_belongs_to_its_round(page):
     assert refusal(page.send()) == (404, "feed-ended")
 
 
-def test_feeds_are_bounded_and_only_idle_ones_make_room(page, monkeypatch):
-    monkeypatch.setattr(limits, "LIVE_CAMERAS", 2)
-    monkeypatch.setattr(sources, "IN_USE_SECONDS", 600)
+def test_one_clients_feeds_keep_out_no_other_feed_and_no_photo(page, app):
+    greedy = Page(visitor(app, "10.0.0.2"), page.table)
     page.open()
-    second = page.post(f"{page.round}/0/live").json["id"]
+    page.film(1)
+    for _ in range(limits.LIVE_CAMERAS + 1):
+        greedy.open()
+        greedy.film(1)
+    newcomer = Page(visitor(app, "10.0.0.3"), page.table)
+    newcomer.open()
+    assert newcomer.send().status_code == page.send().status_code == 200
+    newcomer.open("/areas/photo", photo=page.photo())
+    assert newcomer.post(newcomer.feed, areas=AREAS).status_code == 200
+
+
+def test_past_the_limit_only_an_idle_feed_or_the_pages_own_makes_room(page, app, monkeypatch):
+    monkeypatch.setattr(filming, "_IN_USE_SECONDS", 600)
+    others = [Page(visitor(app, f"10.0.0.{number}"), page.table) for number in range(limits.LIVE_CAMERAS)]
+    for other in others:
+        other.open()
+        other.film(1)
     assert refusal(page.post(f"{page.round}/0/live")) == (503, "busy")
-    assert page.post(f"{page.round}/0/live", replacing=second).status_code == 200
-    monkeypatch.setattr(sources, "IN_USE_SECONDS", -1)
-    assert page.post(f"{page.round}/0/live").status_code == 200
-    assert refusal(page.send()) == (404, "feed-ended")
+    assert page.post(f"{page.round}/0/live", replacing=others[5].feed.split("/")[-1]).status_code == 200
+    others[5].open()
+    others[5].film(1)
+    monkeypatch.setattr(filming, "_IN_USE_SECONDS", -1)
+    page.open()
+    assert refusal(others[0].send()) == (404, "feed-ended")
 
 
 def test_a_fixed_camera_shows_every_pile_and_follows_changes(page):
@@ -171,6 +218,17 @@ def test_a_fixed_camera_shows_every_pile_and_follows_changes(page):
     assert page.piles() == [sorted(SHORT[1:]), sorted(OTHER)]
 
 
+@pytest.mark.parametrize("reader", [None])
+def test_piles_in_drawn_areas_are_not_asked_about_as_several_piles(client, page):
+    page.table = Tabletop(row(SHORT, y=15) + row(OTHER, y=270))
+    photo = as_jpeg(cv2.resize(page.table.picture(), None, fx=2, fy=2)), "table.jpg"
+    detected = client.post("/api/detect", data={"photo": (io.BytesIO(photo[0]), photo[1])}).json
+    assert "several-piles" in [warning["code"] for warning in detected["warnings"]]
+    page.open("/areas/photo", photo=(io.BytesIO(photo[0]), photo[1]))
+    page.finish(areas=AREAS)
+    assert (page.piles(), page.screen.win(0).step) == ([sorted(SHORT), sorted(OTHER)], "result")
+
+
 def test_one_photo_is_split_and_an_area_without_cards_gives_no_pile(page):
     page.table.cards = row(SHORT, y=15)
     page.open("/areas/photo", photo=page.photo())
@@ -179,12 +237,12 @@ def test_one_photo_is_split_and_an_area_without_cards_gives_no_pile(page):
     assert refusal(page.send()) == (400, "bad-frame")
     page.finish(areas=AREAS)
     assert page.piles() == [sorted(SHORT), []]
-    assert "South: any gwang?" in page.client.get(page.round).text
+    assert "gwang" in page.screen.win(0).asks
 
 
 @pytest.mark.parametrize("way", ["photo", "feed", "table photo"])
 @pytest.mark.parametrize("keep_corrections", [True])
-def test_only_a_photo_as_it_was_taken_is_kept_as_a_correction(app, page, way):
+def test_only_a_photo_as_it_was_taken_is_kept_as_a_correction(services, page, way):
     if way == "photo":
         page.post(f"{page.round}/0/photos", photo=page.photo())
     elif way == "feed":
@@ -194,10 +252,10 @@ def test_only_a_photo_as_it_was_taken_is_kept_as_a_correction(app, page, way):
     else:
         page.open("/areas/photo", photo=page.photo())
         page.finish(areas=json.dumps({0: [0, 0, 1, 1]}))
-    page.post(page.round, players=3, **{"has_gwang-1": "yes", "has_gwang-2": "yes"})
-    assert "data-amount>3</span>" in (receipt := page.client.get(f"{page.round}/receipt").text)
-    assert "Not sure yet" not in receipt
-    assert len(list(app.config["DATA_DIR"].rglob("*.jpg"))) == (way == "photo")
+    page.screen.set("/setup", players=3)
+    page.screen.win(0).answer(has_gwang_1="yes", has_gwang_2="yes")
+    assert (page.screen.step, len(page.screen.due) > 0) == ("result", True)
+    assert len(list(services.settings.data_dir.rglob("*.jpg"))) == (way == "photo")
 
 
 def test_the_start_page_leads_to_the_whole_table(client):

@@ -36,13 +36,13 @@ def data(art, tmp_path, services):
 @pytest.mark.parametrize("deck", ["cats", ""])
 def test_the_feed_reads_with_the_rounds_deck(data, client, frame, deck):
     round = client.post("/round").location
-    client.post(round, data={"deck": deck})
+    client.post(f"{round}/setup", data={"deck": deck})
     feed = client.post(f"{round}/0/live").json["url"]
     for number in range(FRAMES):
         fields = {"photo": (io.BytesIO(jpeg_of(frame)), "frame.jpg"), "at": number * STEP}
         assert client.post(f"{feed}/frame", data=fields).status_code == 200
     client.post(f"{feed}/finish")
-    page = client.get(round).text
+    page = client.get(f"{round}/0").text
     assert all(f'data-card="{code}"' in page for code in PILE) == bool(deck)
 
 

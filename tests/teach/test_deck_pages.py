@@ -1,7 +1,6 @@
 """Teaching and managing decks on the page, and choosing one over the API."""
 
 import io
-import re
 from dataclasses import replace
 
 import pytest
@@ -9,11 +8,10 @@ from playwright.sync_api import expect
 
 from scorer import limits
 from scorer.app.clients import HOST
-from scorer.problems import Problem
 from scorer.translation import translator
 from scorer.vision.photo import jpeg_of
 from scorer.vision.taught.deck_file import DeckFile
-from tests.app.rounds import SEVEN_IN_YUL, Screen, ScriptedReader, words
+from tests.app.rounds import words
 from tests.teach.decks import SAMPLE, misnamed, released_deck, visitor
 from tools.laid_deck import in_rows, photograph
 
@@ -75,19 +73,6 @@ def test_saving_needs_every_answer_and_leave_to_replace(client, decks, sample, o
     first, again = (client.post(url, data=form | {"swap-0": "fix", "replace": key}) for _ in range(2))
     assert first.location == again.location
     assert (decks.load(sample.name).jokers, misnamed(decks.load(sample.name), ours)) == ((), [])
-
-
-def test_an_unfamiliar_deck_is_taught_from_its_round_and_becomes_its_deck(client, ours, services):
-    screen, vision = Screen(client, ScriptedReader()), services.photos.vision
-    services.photos.vision = replace(vision, reader=screen.reader)
-    screen.photograph(0, *SEVEN_IN_YUL, warnings=[Problem("unfamiliar-deck", "Many cards look unfamiliar.")])
-    services.photos.vision = vision
-    round, [link] = screen.url, re.findall(r'href="(/decks/teach[^"]*)"', screen.html())
-    assert f'action="{link}"' in client.get(link).text
-    assert f'href="{round}"' in client.get(link).text
-    url = client.post(link, data=upload(in_rows(ours))).location
-    assert f'href="{round}"' in client.post(url, data={"name": "Ours"}, follow_redirects=True).text
-    assert " selected>Ours</option>" in client.get(round).text
 
 
 def test_teaching_again_replaces_another_deck_only_after_a_warning(client, decks, sample, ours):

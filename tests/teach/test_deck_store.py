@@ -101,7 +101,17 @@ def test_any_damage_gives_a_deck_or_a_refusal(in_picture, start, length, junk):
         (with_picture(picture((80, 124), "PNG")), "Picture 5"),
         (with_picture(picture((2000, 3000), "JPEG")), "Picture 5"),
     ],
-    ids=["empty", "a-round", "huge", "version-as-text", "newer", "card-missing", "four-jokers", "png", "huge-picture"],
+    ids=[
+        "empty",
+        "a-round",
+        "huge",
+        "version-as-text",
+        "newer",
+        "card-missing",
+        "four-jokers",
+        "png",
+        "huge-picture",
+    ],
 )
 def test_a_bad_import_says_why_and_stores_nothing(decks, content, words):
     with pytest.raises(Refusal, match=words):
@@ -128,7 +138,9 @@ def test_any_name_is_tidied_or_refused(text):
 
 
 @pytest.mark.parametrize(
-    "name", ["", "  ", "\u3164", "x" * 41, "a\x1b[2J", "a\ud800", "a" + "\u0301\u0323" * 100_000], ids=range(7)
+    "name",
+    ["", "  ", "\u3164", "x" * 41, "a\x1b[2J", "a\ud800", "a" + "\u0301\u0323" * 100_000],
+    ids=range(7),
 )
 def test_a_bad_name_is_refused(name):
     with pytest.raises(Refusal) as refusal:

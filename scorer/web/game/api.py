@@ -110,16 +110,18 @@ def show_entry(game_id: str, number: int) -> Response:
 def correct(game_id: str, number: int) -> tuple[Response, int]:
     """Correct an entry. What depended on it is worked out again."""
     asked = validate(_UnreadCorrection, json_body())
-    return _saved(services().ledger.correct(game_id, number, asked.entry, asked.version, _key()))
+    saved = services().ledger.correct(game_id, number, asked.entry, asked.version, _key())
+    services().kept_photos.follow_game(saved.game)
+    return _saved(saved)
 
 
 @blueprint.post("/<game_id>/entries/<int:number>/undo")
 @describe(body=Seen, headers=_KEY, answer=api_schemas.SavedEntry)
 def undo(game_id: str, number: int) -> tuple[Response, int]:
     """Undo an entry."""
-    return _saved(
-        services().ledger.set_undone(game_id, number, True, validate(Seen, json_body()).version, _key())
-    )
+    saved = services().ledger.set_undone(game_id, number, True, validate(Seen, json_body()).version, _key())
+    services().kept_photos.follow_game(saved.game)
+    return _saved(saved)
 
 
 @blueprint.post("/<game_id>/entries/<int:number>/redo")

@@ -61,6 +61,7 @@ def set_undone(game_id: str, number: int, action: str) -> Answer:
         ledger.set_undone(game_id, number, action == "undo", forms.seen_version(), forms.request_key())
     except Refusal as refusal:
         return _entry_page(ledger.game(game_id), number, forms.messages(refusal)), status_of(refusal)
+    services().kept_photos.follow_game(ledger.game(game_id))
     return redirect(game_url(game_id), 303)
 
 

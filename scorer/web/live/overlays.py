@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from flask import render_template
 
+from scorer.app.rounds import OpenDraft
 from scorer.cards import KINDS, month_of, pi_value, sort_cards
 from scorer.cards.names import KIND_TITLES, kind_name, with_card_named
 from scorer.problems import Problem
 from scorer.rules import count_pile, hand_points
 from scorer.vision.detections import Corners, Detection, FoundCard
 from scorer.web.language import gettext
-from scorer.app.rounds import OpenDraft
 
 if TYPE_CHECKING:
     from scorer.vision.areas import Area
@@ -61,9 +61,9 @@ def one_pile(opened: OpenDraft, seat: int, glance: "Glance", size: tuple[int, in
 
 
 def whole_table(opened: OpenDraft, table: Detection, areas: "Mapping[int, Area]") -> dict[str, Any]:
-    from scorer.vision.areas import split_table
+    from scorer.vision.areas import split_by_areas
 
-    piles = split_table(table, areas)
+    piles = split_by_areas(table, areas)
     owned = [card for pile in piles.values() for card in pile.cards]
     views = [
         pile_panel(opened, seat, piles[seat].cards, piles[seat].warnings)

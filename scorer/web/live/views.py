@@ -51,7 +51,9 @@ def table(draft_id: str) -> str:
     ]
     piles = [overlays.pile_panel(opened, seat, None) for seat in draft.playing]
     seats = [(pile.seat, pile.name) for pile in piles]
-    return render_template("live/table.html", opened=opened, piles=piles, seats=seats, stored_under=stored_under)
+    return render_template(
+        "live/table.html", opened=opened, piles=piles, seats=seats, stored_under=stored_under
+    )
 
 
 @blueprint.post("/areas")
@@ -71,7 +73,9 @@ def open_feed(draft_id: str, seat: int | None = None) -> dict[str, Any]:
 def open_table_photo(draft_id: str) -> dict[str, Any]:
     opened, cameras, file = viewing(draft_id), services().cameras, uploaded_photo()
     cameras.close(request.form.get("replacing", ""))
-    return _source_json(draft_id, cameras.open_photo(opened, file.stream, upload_name(file), current_client()))
+    return _source_json(
+        draft_id, cameras.open_photo(opened, file.stream, upload_name(file), current_client())
+    )
 
 
 @blueprint.get("/<draft_id>/live/<source_id>/picture")

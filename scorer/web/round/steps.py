@@ -6,6 +6,7 @@ from flask import Blueprint, abort, redirect, request
 from werkzeug.wrappers import Response
 
 from scorer.app import game_rounds, rounds
+from scorer.app.rereading import read_photos_again
 from scorer.app.review import round_json
 from scorer.app.steps import undecided_photo
 from scorer.assets import asset_folder
@@ -184,6 +185,7 @@ def questions(draft_id: str, key: str | None = None) -> str | Response:
 @blueprint.get("/<draft_id>/result")
 def result(draft_id: str) -> str:
     opened = viewing(draft_id)
+    rounds.keep_photos(services(), opened)
     shown = {"answers": wording.answers(opened), "terms": wording.terms(opened)}
     return render_round("result", opened, view=wording.receipt_of(opened), **shown)
 
@@ -194,7 +196,9 @@ def save(draft_id: str) -> Response:
 
 
 def _save(draft_id: str, seen: str) -> Response:
-    return redirect(onward(viewing(game_rounds.save(services(), draft_id, seen, current_client()))), 303)
+    opened = viewing(game_rounds.save(services(), draft_id, seen, current_client()))
+    rounds.keep_photos(services(), opened)
+    return redirect(onward(opened), 303)
 
 
 @blueprint.get("/<draft_id>/late")
@@ -232,7 +236,12 @@ def setup(draft_id: str) -> str | Response:
 @blueprint.post("/<draft_id>/rules")
 @blueprint.post("/<draft_id>/setup")
 def change_setup(draft_id: str) -> Response:
-    return apply_post(draft_id, lambda opened: read_setup(opened, request.form))
+    deck = services().decks.key_of(viewing(draft_id).draft.deck)
+    opened = change(draft_id, lambda opened: read_setup(opened, request.form))
+    if services().decks.key_of(opened.draft.deck) != deck:
+        read_photos_again(services(), opened.id, current_client())
+        opened = viewing(opened.id)
+    return redirect(onward(opened), 303)
 
 
 @blueprint.get("/<draft_id>/outlook/<int:seat>")

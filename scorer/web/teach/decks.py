@@ -10,6 +10,7 @@ from werkzeug import Response
 
 from scorer import limits
 from scorer.app.decks import DeckEntry
+from scorer.app.rereading import use_deck
 from scorer.problems import N_, Problem, Refusal
 from scorer.vision.taught.deck_file import file_name_of, joker_values
 from scorer.web import api_schemas
@@ -30,11 +31,6 @@ _NO_FILE = Problem("deck-missing", N_("Choose a deck's file first."))
 @blueprint.app_template_global()
 def deck_choices() -> list[DeckEntry]:
     return [entry for entry in services().decks.entries() if not entry.problems]
-
-
-@blueprint.app_template_global()
-def deck_names() -> list[str]:
-    return services().decks.names()
 
 
 @blueprint.app_template_global()
@@ -96,8 +92,7 @@ def restore(key: str, stem: str) -> Response:
 @blueprint.post("/decks/<key>/round")
 def score_a_round(key: str) -> Response:
     entry = _entry(key)
-    with services().drafts.editing(draft_id := begin_round()) as draft:
-        draft.deck = entry.key
+    use_deck(services(), draft_id := begin_round(), entry.key, current_client())
     return redirect(round_url(draft_id), 303)
 
 

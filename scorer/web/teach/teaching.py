@@ -1,13 +1,11 @@
 """These views guide a person through teaching a deck: lay it out, photograph it, check it, name it."""
 
-import contextlib
-
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
-from werkzeug.exceptions import HTTPException
 
 from scorer import limits
+from scorer.app.rereading import read_photos_again, use_deck
 from scorer.app.teaching import DeckAnswers, Teaching, Upload
 from scorer.cards import DECK
 from scorer.problems import Problem, Refusal
@@ -56,12 +54,17 @@ def more_photos(teaching_id: str) -> Response:
 @blueprint.post("/<teaching_id>")
 def save(teaching_id: str) -> ResponseReturnValue:
     teaching = services().teachings.get(teaching_id)
+    for_round = None if teaching.saved_key else teaching.draft_id  # a second tap reads nothing again
     try:
         key = services().teachings.save(teaching, _posted_answers(), current_client())
     except Refusal as refusal:
         return _page(teaching_id, teaching, refusal.problems), status_of(refusal)
-    if teaching.draft_id and not _use_in_round(teaching.draft_id, key):
-        teaching.draft_id = None
+    if for_round:
+        try:
+            use_deck(services(), for_round, key, current_client())
+            teaching.photos_to_retake = read_photos_again(services(), for_round, current_client())
+        except Refusal:  # the deck is saved whatever has become of the round meanwhile
+            teaching.draft_id = None
     return _to_deck(teaching)
 
 
@@ -96,7 +99,14 @@ def _posted_answers() -> DeckAnswers:
 
 
 def _to_deck(teaching: Teaching) -> Response:
-    return redirect(url_for("decks.show", key=teaching.saved_key, learnt=1, round=teaching.draft_id), 303)
+    url = url_for(
+        "decks.show",
+        key=teaching.saved_key,
+        learnt=1,
+        round=teaching.draft_id,
+        retake=teaching.photos_to_retake or None,
+    )
+    return redirect(url, 303)
 
 
 def _page(teaching_id: str | None, teaching: Teaching, problems: tuple[Problem, ...] = ()) -> str:
@@ -113,13 +123,3 @@ def _page(teaching_id: str | None, teaching: Teaching, problems: tuple[Problem, 
         codes=DECK,
         limits=limits,
     )
-
-
-def _use_in_round(draft_id: str, key: str) -> bool:
-    """The deck is saved whatever has become of the round meanwhile."""
-    with contextlib.suppress(Refusal, HTTPException), services().drafts.editing(draft_id) as draft:
-        draft.deck = key
-        if draft.game:
-            services().ledger.set_deck(draft.game.game, services().decks.name_of(key))
-        return True
-    return False

@@ -1,1 +1,0 @@
-"""One module for each area of the app. `create_app` registers the `blueprint` of each."""
