@@ -1,8 +1,8 @@
-"""The first page's weight, and the server's time for a tap on the scoring screen.
+"""The first page's weight, and the server's time for a tap in a round.
 
     python benchmarks/scoring_screen.py [--taps 200]
 
-A tap is a post and the page that answers it, on the sample round with both its photos read.
+A tap is the winner's Go and the result that answers it, on the sample round with both its photos read.
 """
 
 import argparse
@@ -24,13 +24,15 @@ def first_page_bytes(client: FlaskClient) -> int:
 
 
 def tap_seconds(client: FlaskClient, taps: int) -> list[float]:
-    url = client.post("/round/sample", follow_redirects=True).request.path
+    url = client.post("/round/sample", follow_redirects=True).request.path.removesuffix("/0")
+    client.post(url, data={"winner": 0})
     seconds = []
     for tap in range(taps):
         start = time.perf_counter()
-        page = client.post(url, data={"go-0": tap % 3}, headers=COMPRESSED, follow_redirects=True)
+        calls = {"calls_of": 0, "go-0": tap % 3}
+        page = client.post(url, data=calls, headers=COMPRESSED, follow_redirects=True)
         seconds.append(time.perf_counter() - start)
-        assert page.status_code == 200
+        assert page.request.path.endswith("/result")
     return sorted(seconds)
 
 

@@ -176,6 +176,15 @@ class Draft(BaseModel):
                 each.go, each.shakes, each.bombs, each.baks = 0, 0, 0, ()
         self.winner = seat
 
+    def choose_players(self, playing: Sequence[int]) -> None:
+        """Nobody has asked whether a newcomer called Go, so the calls are asked again."""
+        if set(playing) - set(self.playing):
+            self.calls_asked = False
+        for number, seat in enumerate(self.seats):
+            seat.playing = number in playing
+        if self.winner not in self.playing:
+            self.choose_winner(None)
+
     def forget_unused_photos(self) -> None:
         piles = [seat.pile for seat in self.seats] + [seat.undo.pile for seat in self.seats if seat.undo]
         used = {photo for pile in piles for photo in pile.photos}

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from scorer import limits
 from scorer.app.clients import HOST, Client
@@ -36,7 +37,8 @@ class DraftStore:
 
     def __init__(self, data_dir: Path, most: int = limits.DRAFTS) -> None:
         self._folder, self._most = data_dir / "drafts", most
-        self._locks = [threading.RLock() for _ in range(64)]
+        self._locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
+        self._making_locks = threading.Lock()
         self._claims: dict[str, _Claim] = {}  # by path, and read only once the store is full
 
     def load(self, draft_id: str) -> Draft:
@@ -81,7 +83,9 @@ class DraftStore:
                 self._claims.pop(str(self._path(draft_id)), None)
 
     def _lock(self, draft_id: str) -> threading.RLock:
-        return self._locks[hash(draft_id) % len(self._locks)]
+        """Each draft has its own lock, since the editor of a saved round may open its correction."""
+        with self._making_locks:
+            return self._locks.setdefault(draft_id, threading.RLock())
 
     def _path(self, draft_id: str) -> Path:
         if not _ID.fullmatch(draft_id):

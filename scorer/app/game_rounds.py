@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 from scorer.app.clients import Client
 from scorer.app.draft import Draft, GameLink, Seat, draft_of, fingerprint
@@ -11,9 +12,10 @@ from scorer.app.services import Services
 from scorer.app.steps import step_missing
 from scorer.ledger import Game, Ledger
 from scorer.ledger.entries import PlayedRound
+from scorer.ledger.evening import Row
 from scorer.ledger.rounds import round_entry
 from scorer.problems import N_, Problem, Refusal
-from scorer.rules import Payout
+from scorer.rules import Round
 
 _ALREADY_SAVED = Problem(
     "already-saved", N_("This round was saved before your change arrived. Correct it from the game's page.")
@@ -82,10 +84,8 @@ def follow_game(ledger: Ledger, draft: Draft) -> int | None:
         seat.name = name
     draft.seats += [Seat(name=name, playing=False) for name in clerk.seated if name not in names]
     if draft.game.entry is None:
-        for seat in draft.seats:
-            seat.playing = seat.name in clerk.playing
-    if draft.winner not in draft.playing:
-        draft.choose_winner(None)
+        names = draft.names()
+        draft.choose_players([names.index(name) for name in clerk.playing])
     return clerk.table.rounds + 1
 
 
@@ -114,12 +114,16 @@ def save(services: Services, draft_id: str, seen: str, client: Client) -> str:
     return draft_id
 
 
-def booked_payout(ledger: Ledger, link: GameLink) -> Payout:
-    """Return what the round that a correction is of pays as it stands."""
-    scoring = ledger.game(link.game).row(link.entry or 0).booking.scoring
-    if scoring is None:
-        raise Refusal(_NOT_A_ROUND)
-    return scoring.itemised()
+def if_saved(ledger: Ledger, link: GameLink, round: Round) -> tuple[Game, Row] | None:
+    """Return the game and the round's row as saving would leave them, if the game would take the round."""
+    game, entry, now = ledger.game(link.game), round_entry(round.to_json()), datetime.now(UTC)
+    try:
+        steps = (
+            [game.add(entry, now)] if link.entry is None else game.correct_whole_round(link.entry, entry, now)
+        )
+    except Refusal:
+        return None
+    return steps[-1].game, steps[-1].game.row(link.entry or len(game.bookings) + 1)
 
 
 def _id_of(game: Game, slot: str) -> str:

@@ -1,10 +1,13 @@
 """Arranges a payout for templates/parts/receipt.html, in the money that its table plays for."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from scorer.ledger import Game
+from scorer.ledger.evening import Row
+from scorer.ledger.wording import SAVED_UNSURE, Wording
 from scorer.rules import ENDING_TITLES, Money, Payout, shared_text
 from scorer.rules.money import Wager
 from scorer.web.language import gettext
@@ -36,9 +39,8 @@ def money_of(wager: Wager) -> Money | None:
     return partial(amount_text, wager=wager) if wager.has_money else None
 
 
-def receipt_view(payout: Payout, cautions: Iterable[str] = (), wager: Wager | None = None) -> ReceiptView:
+def receipt_view(payout: Payout, cautions: Iterable[str], wager: Wager) -> ReceiptView:
     """`cautions` are further reasons to doubt the amounts. Any of them, or any warning, marks the receipt."""
-    wager = wager or Wager(mode=payout.mode)
     worded = payout.to_json(gettext, money_of(wager))
     cautions = list(cautions)
     text = shared_text(payout, gettext, money_of(wager))
@@ -49,6 +51,29 @@ def receipt_view(payout: Payout, cautions: Iterable[str] = (), wager: Wager | No
     headline = won if payout.winner else gettext(ENDING_TITLES[payout.ending].long)
     total = amount_text(max(payout.totals.values()), wager)
     return ReceiptView(worded, headline, _shares(worded, wager), total, cautions, text)
+
+
+def booked_receipt(game: Game, row: Row) -> ReceiptView:
+    """Return the receipt of a round that a game holds."""
+    assert row.booking.scoring
+    cautions, wager = [gettext(SAVED_UNSURE)] if row.unsure else [], game.clerk(row.booking.number).wager
+    return as_booked(receipt_view(row.booking.scoring.itemised(), cautions, wager), game, row)
+
+
+def as_booked(view: ReceiptView, game: Game, row: Row) -> ReceiptView:
+    """Return the receipt with what the game pays, where that is not what the round alone would."""
+    notes = [gettext("Undone")] if row.booking.undone else Wording(game, gettext).stopped_short(row)
+    if not notes:
+        return view
+    money = partial(amount_text, wager=game.clerk(row.booking.number).wager)
+    paid = zip(view.shares, row.paid, strict=True) if row.paid else ()
+    return replace(
+        view,
+        payout={**view.payout, "notes": [*view.payout["notes"], *({"message": note} for note in notes)]},
+        shares=[replace(share, amount=money(transfer.chips)) for share, transfer in paid] or view.shares,
+        total=money(sum(transfer.chips for transfer in row.paid)),
+        text="\n".join([view.text, "", *notes]),
+    )
 
 
 def _shares(payout: Mapping[str, Any], wager: Wager) -> list[Share]:

@@ -8,7 +8,7 @@ from scorer.app.draft import draft_of
 from scorer.app.review import review
 from scorer.rules import parse_round
 from tests.app.games import GameTable
-from tests.app.rounds import SEVEN_IN_YUL
+from tests.app.rounds import SEVEN_IN_YUL, PlainBrowser, Screen
 
 
 @pytest.fixture
@@ -95,3 +95,35 @@ def test_every_known_round_reopens_with_the_same_totals(shared):
     for case in paid:
         reviewed = review(draft_of(parse_round(case["round"])))
         assert reviewed.payout and dict(reviewed.payout.totals) == case["expect"]["totals"], case["id"]
+
+
+def test_the_result_shows_a_payment_that_stops_at_the_last_chip(client):
+    game = GameTable(client, buy_in=500, rules={"preset": "korean", "stop_at_last_chip": True})
+    screen = game.screen()
+    screen.set(way="points", winner=0, calls_of=0, points=7)
+    assert screen.due == ["500"]
+    assert "₩500" in screen.find("#save", "/points")[0].text
+    screen.save()
+    assert (game.totals["Ann"], game.screen(correcting=1).due) == (500, ["500"])
+
+
+def test_a_player_who_joins_the_round_is_asked_about_go(client):
+    game = GameTable(client)
+    screen = game.screen().win(0)
+    screen.pick(0, SEVEN_IN_YUL)
+    game.add(kind="join", player="Cy")
+    assert (screen.step, screen.due) == ("calls", None)
+
+
+def test_a_correction_can_change_who_played(client, game, won):
+    won.save()
+    phone = PlainBrowser(client, game.screen(correcting=1).url)
+    phone.tap("Who played", "Ann", "Done", "Save the correction")
+    assert game.totals == {"Ann": 0, "Bo": 700, "Cy": -700}
+
+
+def test_a_first_single_round_starts_from_the_last_game(client, game):
+    client.get(f"/g/{game.id}")
+    screen = Screen(client)
+    screen.set(way="points", winner=2, calls_of=2, points=3)
+    assert screen.pays == "Ann pays Cy ₩300 Bo pays Cy ₩300"

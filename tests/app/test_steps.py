@@ -226,3 +226,19 @@ def test_go_or_stop_says_when_the_piles_do_not_add_up(blank):
     blank.pick(0, FOUR_GWANG)
     blank.set("/1/counts", gwang="3")
     assert blank.find("#outlook .notice", "/outlook/0")
+
+
+def test_a_multiplier_for_a_president_does_not_answer_the_calls_of_a_stop(blank):
+    blank.pick(0, SEVEN_IN_YUL)
+    blank.set(ending="president", winner=0)
+    blank.set("/more", calls_of=0, multiplier=2)
+    assert blank.due == ["10"]
+    blank.set(ending="stop")
+    assert (blank.step, blank.due) == ("calls", None)
+
+
+def test_links_of_release_1_lead_into_the_round(screen):
+    screen.pick(0, SEVEN_IN_YUL)
+    for path in ("", "/receipt", "/rules", "/0/picker/kind", "/0/counts", "/0/add", "/0/cards/2-yul"):
+        assert screen.find("#draft", path)
+    assert screen.find("#due", "/receipt")

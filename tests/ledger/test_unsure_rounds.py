@@ -11,10 +11,6 @@ IN_TOTALS = "The totals include the unsure payout of round 1."
 SAVED_UNSURE = "Saved before the payout was sure."
 
 
-def save(screen):
-    screen.set("/save", seen=re.search(r'name="seen" value="(\w+)"', screen.html("/receipt"))[1])
-
-
 def shared_text(page):
     return re.search(r"<pre.*?</pre>", page, flags=re.S)[0]
 
@@ -32,16 +28,16 @@ def reader():
 def table(client, reader):
     table = Table(client)
     screen = opened(client, f"{table.page}/round", reader)
-    screen.set(winner="0")
+    screen.win(0)
     screen.photograph(0, {"2-yul": 0.6, "2-pi": 0.39}, *SEVEN_IN_YUL[1:])
-    assert "Save anyway" in screen.text("/receipt")
-    save(screen)
+    assert "Save anyway" in screen.text("/result")
+    screen.save()
     return table
 
 
 def test_the_doubt_shows_wherever_the_amount_does(client, table):
     receipt = client.get(f"{table.page}/entries/1").text
-    assert "+7?" in words(receipt)
+    assert "7 chips?" in words(receipt)
     assert SAVED_UNSURE in words(receipt)
     assert SAVED_UNSURE in shared_text(receipt)
     assert IN_TOTALS in words(client.get(table.page).text)
@@ -60,11 +56,11 @@ def test_the_doubt_goes_with_an_export(client, table):
 def test_a_correction_clears_the_doubt_only_once_the_pile_is_confirmed(client, table):
     screen = opened(client, f"{table.page}/entries/1/correct")
     assert screen.due == ["7?"]
-    save(screen)
+    screen.save()
     assert table.entry(1)["unsure"] is True
     screen = opened(client, f"{table.page}/entries/1/correct")
-    screen.press("accept")
-    save(screen)
+    screen.accept()
+    screen.save()
     assert (table.entry(1)["unsure"], table.totals) == (False, [7, -7])
     assert IN_TOTALS not in client.get(table.page).text
 
@@ -77,8 +73,8 @@ def test_an_undone_round_leaves_no_doubt_in_the_totals(client, table):
 def test_a_winner_below_the_goal_is_marked_too(client):
     table = Table(client)
     screen = opened(client, f"{table.page}/round")
-    screen.set(winner="0")
+    screen.win(0)
     screen.pick(0, SEVEN_IN_YUL[:3])
-    assert "Save anyway" in screen.text("/receipt")
-    save(screen)
+    assert "Save anyway" in screen.text("/result")
+    screen.save()
     assert IN_TOTALS in client.get(table.page).text

@@ -1,28 +1,22 @@
 """The pages of a game's entries: adding one, reading it, correcting it and undoing it."""
 
-from dataclasses import replace
-
 from flask import Blueprint, abort, redirect, request, url_for
 from werkzeug import Response
 
 from scorer.ledger import Game
 from scorer.ledger.entries import KINDS
-from scorer.ledger.evening import Row
 from scorer.ledger.rounds import may_pay_dokbak
 from scorer.ledger.side_payments import next_ppeok
 from scorer.ledger.store import Unconfirmed
 from scorer.ledger.summary import groups_by_entry
-from scorer.ledger.wording import SAVED_UNSURE, Wording
 from scorer.problems import Refusal
 from scorer.web.context import services
 from scorer.web.game import forms, game_url
 from scorer.web.game.showing import render_game
-from scorer.web.language import gettext
-from scorer.web.receipts import ReceiptView, receipt_view
+from scorer.web.receipts import booked_receipt
 from scorer.web.round.opening import correction_url
 from scorer.web.rules_form import rules_summary
 from scorer.web.statuses import status_of
-from scorer.web.wagers import amount_text
 
 blueprint = Blueprint("game_entries", __name__, url_prefix="/g/<game_id>")
 
@@ -121,29 +115,11 @@ def _entry_page(game: Game, number: int, errors: list[str] | None = None) -> str
         game,
         row=row,
         groups=groups,
-        view=booking.scoring and _receipt(game, row),
+        view=booking.scoring and booked_receipt(game, row),
         rules=booking.pricing and rules_summary(booking.pricing.rules),
         offers_dokbak=booking.scoring
         and not booking.scoring.dokbak
         and may_pay_dokbak(booking, game.setup.mode),
         changes=[each for each in changes[::-1] if any(effect.number == number for effect in each.effects)],
         errors=errors,
-    )
-
-
-def _receipt(game: Game, row: Row) -> ReceiptView:
-    """What is shared says, as the page does, where the game paid otherwise than the round alone would."""
-    assert row.booking.scoring
-    wager = game.clerk(row.booking.number).wager
-    view = receipt_view(row.booking.scoring.itemised(), [gettext(SAVED_UNSURE)] if row.unsure else [], wager)
-    notes = [gettext("Undone")] if row.booking.undone else Wording(game, gettext).stopped_short(row)
-    if not notes:
-        return view
-    paid = zip(view.shares, row.paid, strict=True) if row.paid else ()
-    return replace(
-        view,
-        payout={**view.payout, "notes": [*view.payout["notes"], *({"message": note} for note in notes)]},
-        shares=[replace(share, amount=amount_text(transfer.chips, wager)) for share, transfer in paid]
-        or view.shares,
-        text="\n".join([view.text, "", *notes]),
     )

@@ -17,11 +17,10 @@ from scorer.rules import PRESETS, for_people
 from scorer.rules.money import Wager, read_money
 from scorer.web import wagers
 from scorer.web.language import gettext
-from scorer.web.rules_form import read_rules_form, rules_form
+from scorer.web.rules_form import CAP, read_rules_form, rules_form
 
 Values = dict[str, Any]
 
-CAP = "round_cap"  # this house rule stands beside the stake, and not among the others
 
 _LABELS = {
     **wagers.LABELS,
@@ -118,18 +117,13 @@ def rules_shown(rules: Any, as_posted: bool = False) -> dict[str, Any]:
     if not as_posted:
         return rules_form(rules, leave_out=(CAP,))
     try:
-        return rules_form(_read_rules(), leave_out=(CAP,))
+        return rules_form(read_rules_form(request.form), leave_out=(CAP,))
     except Refusal:
         shown = rules_form(PRESETS.get(request.form.get("preset", ""), rules), leave_out=(CAP,))
     for rule in (*shown["apart"].values(), *(rule for *_, group in shown["groups"] for rule in group)):
         typed = request.form.get(rule["name"], rule["value"])
         rule.update(changed=typed != rule["value"], value=typed)
     return shown
-
-
-def _read_rules() -> dict[str, Any]:
-    form = request.form.to_dict()
-    return read_rules_form({**form, f"rule-{CAP}": form.get(f"rule-{CAP}", "").strip() or "0"})
 
 
 def _read_ending(wager: Wager, in_money: bool) -> Values:
@@ -150,7 +144,7 @@ def read_setup_form() -> Values:
     buy_in = form.get("buy_in", "").strip() if wager.mode == "chips" else ""
     return {
         "players": [name for name in form.getlist("players") if name.strip()],
-        "rules": _read_rules(),
+        "rules": read_rules_form(request.form),
         **wager.model_dump(),
         **_read_ending(wager, _is_in_money(wager)),
         "buy_in": _read_amount(buy_in or "0", "buy_in", wager, _is_in_money(wager)),
@@ -161,7 +155,7 @@ def read_terms_form(game: Game) -> tuple[Values, NewStake]:
     """Return the stake, and before it the other terms."""
     wager = wagers.read_wager(request.form) if game.setup.mode == "chips" else game.wager
     stake = NewStake(wager, _is_in_money(wager), whole_game=request.form.get("applies") == "whole-game")
-    return {"rules": _read_rules(), **_read_ending(wager, stake.in_money)}, stake
+    return {"rules": read_rules_form(request.form), **_read_ending(wager, stake.in_money)}, stake
 
 
 def shown_terms(clerk: Clerk) -> Terms:

@@ -35,6 +35,7 @@ NUMBERS = {
 }
 
 _OTHER_WINNER = Problem("round-changed", N_("The winner was just changed on another phone. Look again."))
+_TWO_OR_THREE = Problem("player-count", N_("Choose two or three players."))
 _NO_POINTS = Problem("points-needed", N_("Choose the winner's points first."))
 
 
@@ -45,8 +46,13 @@ class _Named(Record):
 def read_step(opened: OpenDraft, form: Form) -> None:
     draft = opened.draft
     seats = whole(0, len(draft.seats) - 1)
-    if "way" in form:
-        draft.way = _read(choice("points", "piles"), form["way"], "way")
+    if "playing" in form and draft.game and draft.game.entry:
+        playing = {_read(seats, seat, "playing") for seat in form.getlist("playing") if seat}
+        if len(playing) not in (2, 3):
+            raise Refusal(_TWO_OR_THREE)
+        draft.choose_players(sorted(playing))
+    if form.get("way") == "points" and draft.way != "points":
+        draft.way, draft.calls_asked = "points", False  # the baks have not been asked
     if "ending" in form:
         draft.ending = _read(choice(*ENDINGS), form["ending"], "ending")
     if "winner" in form:
@@ -72,8 +78,7 @@ def read_setup(opened: OpenDraft, form: Form) -> None:
     if draft.game:
         return
     if "players" in form:
-        draft.seats[2].playing = _read(whole(2, 3), form["players"], "players") == 3
-        draft.choose_winner(draft.winner if draft.winner in draft.playing else None)
+        draft.choose_players(range(_read(whole(2, 3), form["players"], "players")))
     _read_names(draft, form)
     if "preset" in form:
         draft.rules = read_rules_form(form)
@@ -101,7 +106,7 @@ def _read_calls(draft: Draft, form: Form) -> None:
     for number, seat in enumerate(draft.seats):
         _read_seat(seat, number, form)
     # A button that leads to another page, or that only steps a number, does not answer the step.
-    if "calls_of" in form and "then" not in form and "step" not in form:
+    if "calls_of" in form and draft.ending == "stop" and "then" not in form and "step" not in form:
         if draft.typed and draft.points is None:
             raise Refusal(_NO_POINTS)
         draft.calls_asked = True

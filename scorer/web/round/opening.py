@@ -19,6 +19,7 @@ from scorer.vision.detections import Detection
 from scorer.web.clients import current_client
 from scorer.web.context import services
 from scorer.web.game import game_url
+from scorer.web.game.showing import opened_ids
 from scorer.web.language import gettext
 from scorer.web.wagers import browser_preset, browser_wager
 
@@ -66,10 +67,23 @@ def begin_round(after: OpenDraft | None = None) -> str:
     if before := after or last_opened():
         draft_id = rounds.begin_after(services(), before, current_client())
     else:
-        draft_id = services().drafts.create(first_draft(), current_client())
+        draft_id = services().drafts.create(_after_last_game() or first_draft(), current_client())
     if before is None or before.draft.sample or before.finished or not before.draft.touched:
         _set_cookie(LAST_ROUND_COOKIE, draft_id)  # an unfinished round can be found until this one is begun
     return draft_id
+
+
+def _after_last_game() -> Draft | None:
+    """Return a blank round with the terms of this browser's last game, and its people if all can play."""
+    setup = services().evenings.last_setup(opened_ids())
+    if setup is None:
+        return None
+    draft = Draft(rules=setup.rules.to_json(), wager=setup.wager(setup.mode))
+    if len(setup.players) <= len(draft.seats):
+        draft.choose_players(range(max(2, len(setup.players))))
+        for seat, name in zip(draft.seats, setup.players, strict=False):
+            seat.name = name
+    return draft
 
 
 def viewing(draft_id: str, seat: int | None = None) -> OpenDraft:
@@ -112,7 +126,7 @@ def onward(opened: OpenDraft) -> str:
     """Return where a post leads: to the page that its `then` names, or else to the step that is due."""
     if opened.draft.saved:
         return game_url(opened.draft.saved.game)
-    if opened.id not in request.path:
+    if (request.view_args or {}).get("draft_id", opened.id) != opened.id:  # the round was already saved
         return round_url(opened.id, "/late")
     then = request.form.get("then", request.args.get("then"))
     if request.form.get("only") or "step" in request.form:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, abort, redirect, request
+from flask import Blueprint, abort, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from scorer.app import game_rounds, rounds
@@ -25,7 +25,7 @@ from scorer.web.clients import current_client
 from scorer.web.context import services
 from scorer.web.game import game_url
 from scorer.web.language import gettext
-from scorer.web.receipts import money_of, receipt_view
+from scorer.web.receipts import booked_receipt, money_of
 from scorer.web.round import opening, wording
 from scorer.web.round.forms import NUMBERS, read_setup, read_step
 from scorer.web.round.marks import close_up, marked_photo
@@ -68,8 +68,7 @@ def sample() -> Response:
 @blueprint.get("/<draft_id>/receipt", endpoint="receipt")  # links of release 1 lead here
 @blueprint.get("/<draft_id>")
 def resume(draft_id: str) -> Response:
-    step = f"/{viewing(draft_id).step}"
-    return _go_to(draft_id, f"{step}?{request.query_string.decode()}" if request.query_string else step)
+    return _go_to(draft_id, f"/{viewing(draft_id).step}")
 
 
 @blueprint.post("/<draft_id>")
@@ -80,6 +79,17 @@ def answer(draft_id: str) -> Response:
 @blueprint.get("/<draft_id>/pulse")
 def pulse(draft_id: str) -> Response:
     return Response(rounds.open_draft(services(), draft_id, gettext).pulse, mimetype="text/plain")
+
+
+@blueprint.get("/<draft_id>/players")
+def players(draft_id: str) -> str | Response:
+    """A game says who plays its next round. Only a correction has that among its own facts."""
+    opened = viewing(draft_id)
+    if not (link := opened.draft.game):
+        return _go_to(draft_id, "/setup")
+    if link.entry is None:
+        return redirect(url_for("game_lineup.choose", game_id=link.game, then="round"), 303)
+    return render_round("players", opened)
 
 
 @blueprint.get("/<draft_id>/cards")
@@ -207,7 +217,8 @@ def late(draft_id: str) -> str | Response:
     opened = viewing(draft_id)
     if not (link := opened.draft.game) or link.entry is None:
         return _go_to(draft_id)
-    saved = receipt_view(game_rounds.booked_payout(services().ledger, link), wager=opened.draft.wager)
+    game = services().ledger.game(link.game)
+    saved = booked_receipt(game, game.row(link.entry))
     return render_round("late", opened, saved=saved, view=wording.receipt_of(opened))
 
 

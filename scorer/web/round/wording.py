@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from scorer.app.game_rounds import if_saved
 from scorer.app.review import CardCheck, PileCheck
 from scorer.app.rounds import OpenDraft
 from scorer.problems import Problem
 from scorer.rules import BAK_TITLES, ENDING_TITLES, Question, for_people, typed_baks
+from scorer.web.context import services
 from scorer.web.language import gettext, ngettext, page_language
-from scorer.web.receipts import ReceiptView, receipt_view
+from scorer.web.receipts import ReceiptView, as_booked, receipt_view
 from scorer.web.round.marks import CloseUp, close_up
 from scorer.web.rules_form import rules_summary
 from scorer.web.wagers import amount_text
@@ -119,7 +121,12 @@ def receipt_of(opened: OpenDraft) -> ReceiptView | None:
             cards,
         )
         cautions.insert(0, text.format(count=cards))
-    return receipt_view(reviewed.payout, cautions, opened.draft.wager)
+    view, link = receipt_view(reviewed.payout, cautions, opened.draft.wager), opened.draft.game
+    # Only the game knows how many chips a loser has left.
+    if link and reviewed.round and opened.rules.stop_at_last_chip:
+        booked = if_saved(services().ledger, link, reviewed.round)
+        return as_booked(view, *booked) if booked else view
+    return view
 
 
 def answers(opened: OpenDraft) -> list[Answer]:
@@ -139,6 +146,8 @@ def answers(opened: OpenDraft) -> list[Answer]:
         chosen = [choice.label(gettext) for choice in question.choices if choice.value == question.chosen]
         text = " ".join([question.text(gettext), *chosen])
         said.append(Answer(text, f"/questions/{question.key}", question.key in draft.answers))
+    if draft.game and draft.game.entry and len(draft.seats) > 2:
+        said.append(Answer(gettext("Who played"), "/players", False))
     multiplied = draft.multiplier > 1
     return [
         *said,
