@@ -15,6 +15,7 @@ import numpy as np
 
 from scorer.cards import COPIES, JOKERS
 from scorer.problems import Problem
+from scorer.vision.boxes import sides
 from scorer.vision.detections import Alternative, Detection, FoundCard, KnownCard
 from scorer.vision.fitting import scoring_class
 from scorer.vision.spacing import CARD_LENGTH
@@ -26,23 +27,33 @@ MOST_KNOWN = 40
 _COMPARED_ROWS = 48
 _CARD_COLUMNS = _COMPARED_ROWS / CARD_LENGTH
 _RIM = 4  # compared pixels at each edge, which all cards have in common
-_LEAST_SHARED = 0.45  # of a card's width
+_LEAST_SHOWN = 0.6  # of a card's width; narrower strips of different cards can look the same
 _SAME_PART = 0.75  # the narrower of two looks over the wider
-_SHIFTS = (-2, -1, 0, 1, 2)
-_ALIKE = 0.5  # the largest local difference, in standard deviations of the art
+_WORTH_ALIGNING, _ALIGNING_STEPS = 0.7, 5
+_ALIKE = 0.48  # the largest local difference, in standard deviations of the art
+_STIFF_COLOURS = 2.0
+_MOST_WARP = np.array([[0.12, 0.06, 2.5], [0.1, 0.07, 2.5]])
 _RECALLED = 0.99
 
 
-def look_of(crop: np.ndarray, shown: float) -> str:
-    """The look of a straightened crop, whose box is `shown` times as wide as it is long."""
-    small = cv2.resize(crop, (_COLUMNS, _ROWS), interpolation=cv2.INTER_AREA)
-    levels = (small.ravel() * (15 / max(int(small.max()), 1)) + 0.5).astype(np.uint8)
-    header = bytes([_VERSION, round(min(shown, 1) * 255)])
-    return base64.b64encode(header + (levels[::2] << 4 | levels[1::2]).tobytes()).decode()
+def looks_of(crops: np.ndarray, boxes: np.ndarray) -> list[str]:
+    """The look of each straightened crop of one photo. Their paper together gives the lamp's colour."""
+    if not len(crops):
+        return []
+    small = np.array([cv2.resize(crop, (_COLUMNS, _ROWS), interpolation=cv2.INTER_AREA) for crop in crops])
+    balanced = small / np.maximum(np.percentile(small[:, 2:-2, 2:-2], 97, axis=(0, 1, 2)), 1)
+    lightest = np.maximum(balanced.max(axis=(1, 2, 3), keepdims=True), 1e-3)
+    levels = np.round(balanced / lightest * 15).astype(np.uint8).reshape(len(crops), -1)
+    short, long = sides(boxes)
+    shown = np.round(np.minimum(short / np.maximum(long, 1), 1) * 255).astype(int)
+    return [
+        base64.b64encode(bytes([_VERSION, share]) + (row[::2] << 4 | row[1::2]).tobytes()).decode()
+        for share, row in zip(shown.tolist(), levels, strict=True)
+    ]
 
 
 def remember(known: Sequence[KnownCard], found: FoundCard, code: str) -> tuple[KnownCard, ...]:
-    """The `known` cards, with a person's word that `found` is `code`. It replaces any word to the contrary."""
+    """The `known` cards, with a person's word that `found` is `code`. A word to the contrary is dropped."""
     art = _Art.of(found.look)
     if art is None:
         return tuple(known)
@@ -114,7 +125,7 @@ class _Art:
         if len(data) != 2 + _COLUMNS * _ROWS * 3 // 2 or data[0] != _VERSION:
             return None
         columns = round(data[1] / 255 * _COMPARED_ROWS)
-        if columns < _LEAST_SHARED * _CARD_COLUMNS:
+        if columns < _LEAST_SHOWN * _CARD_COLUMNS:
             return None
         packed = np.frombuffer(data, np.uint8, offset=2)
         levels = np.column_stack([packed >> 4, packed & 15]).reshape(_ROWS, _COLUMNS, 3).astype(np.float32)
@@ -130,22 +141,67 @@ class _Art:
         if other is None:
             return np.inf
         narrow, wide = sorted((self.pixels, other.pixels), key=lambda pixels: pixels.shape[1])
-        inner = narrow[2:-2, 1:-1]
-        windows = np.lib.stride_tricks.sliding_window_view
-        spare = wide.shape[1] - inner.shape[1]
-        # A neighbour hides one side of a card, so the narrower look is of one side of the wider.
-        starts = sorted({0, 1, 2, spare - 2, spare - 1, spare})
-        views = np.concatenate(
-            [
-                windows(each, inner.shape)[:, starts].reshape(-1, *inner.shape)
-                for each in (wide, wide[::-1, ::-1])
-            ]
+        # A slanted view narrows a card, so looks of nearly the same width may show the same part.
+        squeezed = (
+            [cv2.resize(wide, narrow.shape[1::-1])]
+            if _SAME_PART < narrow.shape[1] / wide.shape[1] < 0.95
+            else []
         )
-        errors = np.square(_standard(views) - _standard(inner[None]))
-        means = errors.mean(axis=(1, 2, 3))
-        if means.min() > _ALIKE:
-            return np.inf
-        return float(np.sqrt(cv2.blur(errors[means.argmin()].mean(axis=2), (7, 7)).max()))
+        return min(_difference(narrow, each) for each in (wide, *squeezed))
+
+
+def _difference(narrow: np.ndarray, wide: np.ndarray) -> float:
+    inner = narrow[2:-2, 1:-1]
+    windows = np.lib.stride_tricks.sliding_window_view
+    spare = wide.shape[1] - inner.shape[1]
+    # A neighbour hides one side of a card, so the narrower look is of one side of the wider.
+    starts = sorted({0, 1, 2, spare - 2, spare - 1, spare})
+    views = np.concatenate(
+        [windows(each, inner.shape)[:, starts].reshape(-1, *inner.shape) for each in (wide, wide[::-1, ::-1])]
+    )
+    errors = np.square(_standard(views) - _standard(inner[None])).mean(axis=(1, 2, 3))
+    if errors.min() > _WORTH_ALIGNING:
+        return np.inf
+    turned, row, start = np.unravel_index(errors.argmin(), (2, 5, len(starts)))
+    seen = np.ascontiguousarray(wide[::-1, ::-1] if turned else wide)
+    misfit = _misfit(_standard(inner[None])[0], seen, (starts[start], int(row)))
+    return float(np.sqrt(cv2.blur(np.square(misfit).mean(axis=2), (7, 7)).max()))
+
+
+def _misfit(template: np.ndarray, picture: np.ndarray, start: tuple[int, int]) -> np.ndarray:
+    """What is left between the two once a box's small errors and the lamp's colour are taken out (Lucas-Kanade)."""
+    rows, columns = template.shape[:2]
+    y, x = np.mgrid[:rows, :columns].astype(np.float32)[..., None]
+    down, across = np.gradient(template, axis=(0, 1))
+    motions = [slope * term for slope in (across, down) for term in (x, y, 1)]
+    lights = [term * band for band in np.eye(3) for term in (template, np.ones_like(template))]
+    tones = [
+        template**2,
+        template - template.mean(axis=2, keepdims=True),
+    ]  # the camera's curve and saturation
+    basis = np.stack([*motions, *tones, *lights], axis=-1).reshape(
+        -1, len(motions) + len(tones) + len(lights)
+    )
+    normal = basis.T @ basis
+    # A lamp changes colours only a little, or a red sky could pass for a white one.
+    stiffness = np.diag(normal) * ([0] * len(motions) + [0.3] * len(tones) + [_STIFF_COLOURS] * len(lights))
+    solver = np.linalg.pinv(normal + np.diag(stiffness)) @ basis.T
+    first = np.array([[1, 0, start[0]], [0, 1, start[1]]], float)
+    warp = first.copy()
+    for _ in range(_ALIGNING_STEPS):
+        view = cv2.warpAffine(
+            picture,
+            warp,
+            (columns, rows),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+        error = (_standard(view[None])[0] - template).ravel()
+        step = solver @ error
+        warp -= step[: len(motions)].reshape(2, 3)
+        # Boxes err only a little. A larger stretch could push a moon or a bird out of the picture.
+        warp = first + np.clip(warp - first, -_MOST_WARP, _MOST_WARP)
+    return (error - basis[:, len(motions) :] @ step[len(motions) :]).reshape(template.shape)
 
 
 def _standard(views: np.ndarray) -> np.ndarray:

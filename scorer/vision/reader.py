@@ -14,7 +14,7 @@ from scorer.vision.doubts import photo_doubts, seen_twice
 from scorer.vision.finder import Boxes, Finder, Pyramid
 from scorer.vision.fitting import doubted, fit_to_deck, found_card
 from scorer.vision.judging import judge, with_second_opinion
-from scorer.vision.looks import look_of
+from scorer.vision.looks import looks_of
 from scorer.vision.namer import Namer
 from scorer.vision.photo import Photo
 from scorer.vision.rims import without_bare_cloth
@@ -50,11 +50,11 @@ class Sightings:
 
     def cards(self, scale: np.ndarray) -> list[FoundCard]:
         """The cards, with their corners multiplied by `scale`."""
-        short, long = sides(self.corners)
+        looks = looks_of(self.crops, self.corners)
         return [
-            replace(_card(chances, corners * scale, plain), look=look_of(crop, float(shown)))
-            for chances, corners, plain, crop, shown in zip(
-                self.chances, self.corners, self.plain, self.crops, short / long, strict=True
+            replace(_card(chances, corners * scale, plain), look=look)
+            for chances, corners, plain, look in zip(
+                self.chances, self.corners, self.plain, looks, strict=True
             )
         ]
 

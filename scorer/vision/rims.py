@@ -44,7 +44,8 @@ def slivers(picture: Pyramid, cards: np.ndarray, red_art: np.ndarray) -> Iterato
     width = card_width(cards)
     short, long = sides(cards)
     boxes = cards[long > 0.8 * CARD_LENGTH * width]
-    known, found = cards[red_art | (short < _READABLE * width)], np.zeros((0, 2))
+    is_whole = np.abs(short / np.maximum(long, 1) * CARD_LENGTH - 1) < 0.12
+    known, found = cards[red_art | is_whole | (short < _READABLE * width)], np.zeros((0, 2))
     for index, left, right in _between_rims(_strips(picture, boxes), _shown_columns(boxes)):
         box = boxes[index]
         first, last = (_column_step(box) * (column - _ASIDE) for column in (left - 3, right + 1))
@@ -70,6 +71,8 @@ def _between_rims(strips: np.ndarray, shown: np.ndarray) -> Iterator[tuple[int, 
         (green.max(axis=1) > 0.6 * level) & (green.std(axis=1) > 0.14 * level) & (body.mean(axis=1) < 0.6)
     )
     coloured_rims = np.ptp(rims, axis=1) > 0.35 * papers
+    # On a cloth of the rim's own black, any white stripe would seem to be closed.
+    closed &= coloured_rims[:, None] | ~is_rim[:, [0, -1]].all(axis=1)
     for index in range(len(strips)):
         columns = np.flatnonzero(lines[index])
         for left, right in zip((columns[:-1] + 1).tolist(), columns[1:].tolist(), strict=True):

@@ -50,9 +50,11 @@ _CLEAR_MARGIN = 2.0
 
 # The evidence that a gap in a photo of one pile parts two piles. The gap's own cost adds to it.
 _LEAST_GAP = 1.8  # as a link's cost
-_KIND_ON_BOTH_SIDES, _KIND_ON_BOTH_UNSORTED = 1.8, 0.6
+_MOST_FOR_ONE_KIND, _MOST_FOR_A_GAP = 5.3, 8.0  # the rows of one pile may lie far apart too
+_ON_BOTH_SIDES = {"gwang": 2.2, "yul": 2.2, "tti": 2.2, "pi": 0.7}  # pi are kept in several rows
+_UNSORTED_SHARE = 0.3  # of that evidence, where the cards are not sorted by kind
 _SORTED = 0.62  # the share of cards whose nearest neighbour is of their kind
-_SPLITS_A_MONTH = -0.3
+_SPLITS_A_MONTH = -0.4
 _FEW_CARDS, _PER_CARD_SHORT = 14, -0.6  # two piles seldom hold fewer
 _SEVERAL = 7.0
 
@@ -194,16 +196,17 @@ class _Table:
         """How strongly the likeliest gap parts two piles. A sorted pile has each kind on one side only."""
         tree = self._spanning_links(list(range(len(self.groups))))
         everything = sum(self.groups, _NOTHING)
-        per_kind = _KIND_ON_BOTH_SIDES if self._is_sorted else _KIND_ON_BOTH_UNSORTED
+        weight = 1 if self._is_sorted else _UNSORTED_SHARE
         strongest = -math.inf
         for cut in [link for link in tree[-_MOST_PILES:] if link[0] > _LEAST_GAP]:
             parts = dict(enumerate(self.groups))
             _merge(parts, {group: group for group in parts}, [link for link in tree if link != cut])
             first, second = parts.values()
-            shared_kinds = (first.kinds & second.kinds).bit_count()
+            both = first.kinds & second.kinds
+            kinds = [_ON_BOTH_SIDES[kind] for bit, kind in enumerate(KINDS) if both >> bit & 1]
+            gap = min(cut[0], _MOST_FOR_A_GAP if len(kinds) > 1 else _MOST_FOR_ONE_KIND)
             split_months = (first.odd_months & second.odd_months).bit_count()
-            gap = cut[0] if shared_kinds else cut[0] / 2
-            strongest = max(strongest, gap + per_kind * shared_kinds + _SPLITS_A_MONTH * split_months)
+            strongest = max(strongest, gap + weight * sum(kinds) + _SPLITS_A_MONTH * split_months)
         return strongest + _PER_CARD_SHORT * max(_FEW_CARDS - everything.count, 0)
 
     def splits(self) -> list[_Split]:

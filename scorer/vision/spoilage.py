@@ -13,7 +13,7 @@ from scorer.vision.doubts import GLARE, UNREAD, warning_at
 from scorer.vision.finder import Pyramid
 from scorer.vision.rims import slivers
 from scorer.vision.spacing import CARD_LENGTH, distances_to
-from scorer.vision.surroundings import FaintPatch, Surroundings
+from scorer.vision.surroundings import PrintedPatch, Surroundings
 
 FindCards = Callable[[np.ndarray], np.ndarray]  # from RGB pixels to the corners of the cards in them
 
@@ -24,6 +24,7 @@ _TEMPLATES = {
     "sliver": N_("Only a sliver of a card shows here. Add it, or move the cards apart."),
     "unread-card": UNREAD,
 }
+_MISSED_IN = {"dark": "shadow", "pale": "glare", "plain": "unread-card"}
 _MOST_OF_A_KIND = 4
 _WINDOW, _WINDOW_CARD = 128, 36  # pixels across a second look, and across a card in it
 
@@ -55,27 +56,27 @@ def spoiled_places(
             for corners in around.covers(np.concatenate([unread, boxes[unsure]]))
         ),
         *(
-            SpoiledPlace("shadow" if patch.dark else "glare", corners)
-            for patch in around.faint_patches()
-            for corners in _faint_cards(picture, patch, boxes, around.card_width, find)
+            SpoiledPlace(_MISSED_IN[patch.light], corners)
+            for patch in around.printed_patches()
+            for corners in _missed_card(picture, patch, boxes, around.card_width, find)
         ),
         *(SpoiledPlace("sliver", corners) for corners in slivers(picture, boxes, red_art)),
         *(SpoiledPlace("unread-card", corners) for corners in unread),
     ]
     places: list[SpoiledPlace] = []
     for suspect in suspects:
-        causes = [place.corners for place in places if place.code != "unread-card"]
-        reach = padded(np.array(causes).reshape(-1, 4, 2), around.card_width / 2)
+        reported = [place.corners for place in places]
+        reach = padded(np.array(reported).reshape(-1, 4, 2), around.card_width / 2)
         explained = shared_areas(suspect.corners[None], reach).sum() > 0.2 * areas(suspect.corners)
         if not explained and sum(place.code == suspect.code for place in places) < _MOST_OF_A_KIND:
             places.append(suspect)
     return places
 
 
-def _faint_cards(
-    picture: Pyramid, patch: FaintPatch, known: np.ndarray, width: float, find: FindCards
+def _missed_card(
+    picture: Pyramid, patch: PrintedPatch, known: np.ndarray, width: float, find: FindCards
 ) -> Iterator[np.ndarray]:
-    """A card that appears when the patch's few levels are stretched from black to white."""
+    """A card that appears when the patch's levels are stretched from black to white."""
     scale = _WINDOW_CARD / width
     pixels, shrink = picture.level(scale)
     origin = patch.centre - _WINDOW / 2 / scale
@@ -83,7 +84,8 @@ def _faint_cards(
     window = cv2.warpAffine(pixels, warp, (_WINDOW, _WINDOW), borderValue=(patch.low,) * 3)
     stretched = (window - np.float32(patch.low)) * (215 / (patch.high - patch.low)) + 15
     boxes = find(stretched.clip(0, 255).astype(np.uint8)) / scale + origin
-    lengths = sides(boxes)[1] / (CARD_LENGTH * width)
-    new = shared_areas(boxes, known).sum(axis=1) < 0.25 * areas(boxes)
+    short, long = sides(boxes)
+    sized = (short > 0.55 * width) & (long > 0.6 * CARD_LENGTH * width) & (long < 1.4 * CARD_LENGTH * width)
+    new = shared_areas(boxes, known).sum(axis=1) < 0.15 * areas(boxes)
     at_patch = distances_to(boxes, patch.centre[None])[:, 0] < width
-    yield from boxes[new & at_patch & (lengths > 0.6) & (lengths < 1.4)][:1]
+    yield from boxes[new & at_patch & sized][:1]

@@ -7,13 +7,16 @@ and all levels of light are compared with the cards' own white paper.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import cv2
 import numpy as np
 
-from scorer.vision.boxes import enlarged
+from scorer.vision.boxes import areas, enlarged
 from scorer.vision.finder import Pyramid
 from scorer.vision.spacing import card_width, distances_to, outline_of
+
+Light = Literal["dark", "pale", "plain"]
 
 _PIXELS = 16  # to a card's width
 _MARGIN = 3.5
@@ -25,21 +28,22 @@ _LEAST_LAMP, _LARGEST_LAMP = 0.3, 16  # square card widths
 _HAND_WITHIN = 1.1
 # A colour is the cloth's by the share of the cards' border that has it.
 _LITTLE_OF_THE_CLOTH, _MOST_OF_THE_CLOTH = 0.21, 0.45
-_LEAST_COVER, _LARGEST_THING = 1.5, 12  # square card widths
-_SKIN_HUES, _SKIN_SATURATIONS = (8, 31), (0.18, 0.6)
+_IN_SHADE = 0.4
+_LEAST_COVER, _LARGEST_THING = 1.5, 14  # square card widths
+_SKIN_HUES, _SKIN_SATURATIONS = (8, 30), (0.18, 0.6)
 
-_FAINT_WITHIN = 2.0
+_MISSED_WITHIN = 2.5
 _DEEP_SHADOW, _PALED = 0.25, 0.35
 
 
 @dataclass(frozen=True)
-class FaintPatch:
-    """A place with print on it that is too dark or too pale to read. Its levels run from `low` to `high`."""
+class PrintedPatch:
+    """A place that has the detail of print, but no card. Its levels run from `low` to `high`."""
 
     centre: np.ndarray
     low: float
     high: float
-    dark: bool
+    light: Light
 
 
 class Surroundings:
@@ -96,7 +100,7 @@ class Surroundings:
         trouble = self._filled((troubled - self._origin) * self._scale)
         for patch in _parts(smooth, least=0.15, touching=near & ~_grown(self._cards, 0.15)):
             colour = np.median(self._pixels[patch & near][::2], axis=0)
-            share = _alike(self._border, colour).sum() / max(len(self._border), 1)
+            share = _alike(self._border, colour, _IN_SHADE).sum() / max(len(self._border), 1)
             if share > _MOST_OF_THE_CLOTH:
                 continue
             body = _grown(patch, 0.13)
@@ -108,7 +112,7 @@ class Surroundings:
             if self._is_skin(colour) and self._reaches_in(patch, colour):
                 covers = on_top or foreign
             else:
-                covers = foreign and _area(patch) < _LARGEST_THING and (on_top or self._parts_cards(body))
+                covers = foreign and _is_compact(body) and (on_top or self._parts_cards(body))
             if covers:
                 yield self._outline(body & near)
 
@@ -147,23 +151,26 @@ class Surroundings:
         around = self._pixels[(across - x) ** 2 + (down - y) ** 2 < (2.5 * _PIXELS) ** 2]
         return bool(_alike(around[::3], colour).mean() < 0.5)
 
-    def faint_patches(self) -> Iterator[FaintPatch]:
-        """The darkest and the palest place beside the cards that has the detail of print, if any has."""
+    def printed_patches(self) -> Iterator[PrintedPatch]:
+        """The likeliest place beside the cards for a missed one: in shadow, under glare and in plain light."""
         window = np.ones((_PIXELS * 3 // 4 + 1,) * 2, np.uint8)
         grey = cv2.cvtColor(self._pixels, cv2.COLOR_RGB2GRAY)
         coarse = cv2.blur(grey, (2, 2))
         low, high = (each(coarse, window).astype(np.float32) for each in (cv2.erode, cv2.dilate))
         fine = grey.astype(np.float32)
         detail = cv2.blur(np.abs(fine - cv2.blur(fine, (5, 5))), window.shape)
-        free = _grown(self._cards, _FAINT_WITHIN) & ~_grown(self._cards, 0.4)
+        free = _grown(self._cards, _MISSED_WITHIN) & ~_grown(self._cards, 0.4)
         paper = float(self._paper.mean())
         dark = (high < _DEEP_SHADOW * paper) & (low < 0.55 * high) & (high - low > 3)
         pale = (low > _PALED * paper) & (high > 0.75 * paper) & (detail > 0.012 * paper)
-        for is_dark, places, strength in ((True, dark, detail / (high + 5)), (False, pale, detail)):
+        plain = (low < _PALED * paper) & (high > 0.6 * paper) & (detail > 0.08 * paper)
+        kinds: dict[Light, np.ndarray] = {"dark": dark, "pale": pale, "plain": plain}
+        for light, places in kinds.items():
             if (places & free).any():
-                y, x = np.unravel_index(np.where(places & free, strength, -1).argmax(), grey.shape)
+                strength = np.where(places & free, detail / (high + 5), -1)
+                y, x = np.unravel_index(strength.argmax(), grey.shape)
                 centre = np.array([x, y]) / self._scale + self._origin
-                yield FaintPatch(centre, float(low[y, x]), float(high[y, x]), is_dark)
+                yield PrintedPatch(centre, float(low[y, x]), float(high[y, x]), light)
 
     def _paper_colour(self) -> np.ndarray:
         """The white of the typical card, which one glaring or shaded card does not change."""
@@ -200,6 +207,12 @@ def _area(mask: np.ndarray) -> float:
     return np.count_nonzero(mask) / _PIXELS**2
 
 
+def _is_compact(mask: np.ndarray) -> bool:
+    """A thing is small and fills its outline. A patch of cloth winds between the cards."""
+    outline = areas(outline_of(np.argwhere(mask))) / _PIXELS**2
+    return bool(0.7 * outline < _area(mask) < _LARGEST_THING)
+
+
 def _parts(mask: np.ndarray, least: float, touching: np.ndarray) -> Iterator[np.ndarray]:
     """The largest connected parts of a mask that have at least this area and reach into `touching`."""
     if not (mask & touching).any():
@@ -211,9 +224,9 @@ def _parts(mask: np.ndarray, least: float, touching: np.ndarray) -> Iterator[np.
             yield labels == label
 
 
-def _alike(pixels: np.ndarray, colour: np.ndarray) -> np.ndarray:
-    """Which pixels could be the same stuff as `colour`, in a little more or less light."""
+def _alike(pixels: np.ndarray, colour: np.ndarray, shade: float = 0.6) -> np.ndarray:
+    """Which pixels could be the same stuff as `colour`, where one of the two gets `shade` of the light."""
     mine, its = pixels.astype(np.float32) + 8, colour + 8
     light = mine.sum(axis=1) / its.sum()
     error = np.abs(mine / light[:, None] - its).sum(axis=1) / its.sum()
-    return (error < 0.06) & (light > 0.6) & (light < 1.6)
+    return (error < 0.06) & (light > shade) & (light < 1 / shade)
