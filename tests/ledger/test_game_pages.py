@@ -105,7 +105,7 @@ def test_a_game_restored_from_a_backup_plays_on(app, client, tmp_path):
         shutil.copy(tmp_path / "backup", database.path)
         screen = client.get(f"{table.page}/round").location
         client.post(screen, data={"ending": "nagari"})
-        seen = re.search(r'name="seen" value="(\w+)"', client.get(f"{screen}/receipt").text)[1]
+        seen = re.search(r'name="seen" value="(\w+)"', client.get(f"{screen}/result").text)[1]
         client.post(f"{screen}/save", data={"seen": seen})
         assert table.game["nagari"] == 1
 
