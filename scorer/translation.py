@@ -4,22 +4,23 @@ import io
 import locale
 import os
 from functools import cache
-from typing import TYPE_CHECKING
+from gettext import GNUTranslations
 
 from scorer.assets import asset_folder
 from scorer.problems import N_, Translate
-
-if TYPE_CHECKING:
-    from babel.support import Translations
 
 LANGUAGES = {"en": "English", "ko": "한국어"}
 
 
 @cache
-def translations(language: str) -> "Translations":
+def translations(language: str) -> GNUTranslations:
+    built = asset_folder("translations") / f"{language}.mo"  # the build for phones writes it, to start sooner
+    return GNUTranslations(io.BytesIO(built.read_bytes() if built.exists() else compiled_catalog(language)))
+
+
+def compiled_catalog(language: str) -> bytes:
     # Babel loads here, so that a command in English never waits for it.
     from babel.messages import Catalog, mofile, pofile
-    from babel.support import Translations
 
     merged = Catalog(locale=language, fuzzy=False)
     for path in sorted((asset_folder("translations") / language).glob("*.po")):
@@ -29,8 +30,7 @@ def translations(language: str) -> "Translations":
                     merged[message.id] = message
     compiled = io.BytesIO()
     mofile.write_mo(compiled, merged)
-    compiled.seek(0)
-    return Translations(compiled)
+    return compiled.getvalue()
 
 
 def translator(language: str) -> Translate:

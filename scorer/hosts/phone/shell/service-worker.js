@@ -1,0 +1,61 @@
+// Serves the installed build's files from its cache, and passes the app's requests to the shell that runs Python.
+//
+// A browser replaces this file when it likes, apart from the rest of a build. So it holds no state, and what
+// it shares with builds.js and shell.js (the names of caches, and the messages) must not change.
+
+const SITE = self.registration.scope;
+const APP = `${SITE}app/`;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const WITHOUT_BODY = [204, 304];
+
+self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
+
+// A page that was reloaded with Shift held has no service worker until it asks.
+self.addEventListener("message", (event) => event.waitUntil(self.clients.claim()));
+
+self.addEventListener("fetch", (event) => {
+  const { url } = event.request;
+  if (url.startsWith(SITE) && !url.startsWith(`${SITE}packed/`)) event.respondWith(respond(event.request));
+});
+
+async function respond(request) {
+  const { url, destination } = request;
+  if (!url.startsWith(APP) || url.startsWith(`${APP}static/`)) return (await installed(url)) ?? fetch(request);
+  if (destination === "document") return Response.redirect(`${SITE}#${url.slice(APP.length)}`, 303);
+  const answer = await askShell(request);
+  if (!answer) return Response.error();
+  const { status, headers, body } = answer;
+  if (REDIRECTS.includes(status)) return Response.redirect(new URL(new Headers(headers).get("Location"), url), status);
+  return new Response(WITHOUT_BODY.includes(status) ? null : body, { status, headers });
+}
+
+/** The oldest cache holds the installed build. Any other holds an update that is not in use yet. */
+async function installed(url) {
+  const cacheName = (await caches.keys()).find((name) => name.startsWith(`${SITE} `));
+  return cacheName && caches.match(url.split(/[?#]/)[0].replace(/\/$/, "/index.html"), { cacheName });
+}
+
+async function askShell(request) {
+  const { method, url, referrer, mode } = request;
+  const [shell, body] = await Promise.all([runningShell(), request.arrayBuffer()]);
+  if (!shell) return null;
+  const from = referrer.startsWith(`${self.location.origin}/`) ? "same-origin" : "cross-site";
+  const headers = [...request.headers, ["Sec-Fetch-Site", from]];
+  shell.postMessage({ method, url, headers, body, navigates: mode === "navigate" }, [body]);
+  const answer = await nextMessage(shell);
+  shell.close();
+  return answer;
+}
+
+/** Resolves to a port to the one tab that runs Python. Tabs are asked first, so a frozen one gets no request. */
+async function runningShell() {
+  const tabs = (await self.clients.matchAll()).filter(({ url }) => /^(index\.html)?([?#]|$)/.test(url.slice(SITE.length)));
+  const asked = tabs.map(async (tab) => {
+    const { port1, port2 } = new MessageChannel();
+    tab.postMessage("running?", [port2]);
+    return (await nextMessage(port1)) ? port1 : Promise.reject();
+  });
+  return Promise.any(asked).catch(() => null);
+}
+
+const nextMessage = (port) => new Promise((resolve) => (port.onmessage = ({ data }) => resolve(data)));
