@@ -10,7 +10,7 @@ else
 endif
 STAMP = "$(BIN)/python" -c "open('$@', 'w')"
 
-.PHONY: run test quick lint openapi
+.PHONY: phone phone-preview run test quick lint openapi
 
 run: $(VENV)/.app
 	"$(BIN)/python" -m scorer serve $(ARGS)
@@ -29,6 +29,12 @@ lint: $(VENV)/.dev
 
 openapi: $(VENV)/.app
 	"$(BIN)/python" -m tools.write_openapi
+
+phone: $(VENV)/.app
+	"$(BIN)/python" -m tools.phone build $(ARGS)
+
+phone-preview: $(VENV)/.app
+	"$(BIN)/python" -m tools.phone preview $(ARGS)
 
 $(VENV)/.created:
 	$(if $(PYTHON),$(PYTHON) -m venv,$(ANY_PYTHON) tools/make_venv.py) "$(VENV)"
