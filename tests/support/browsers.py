@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -27,8 +28,9 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.browser)
 
 
-@pytest.fixture(scope="session")
-def _start_chromium():
+@contextmanager
+def chromium_starter():
+    """Gives a function that starts Chromium. With a `profile` folder, it returns that profile's context."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE_MS)
@@ -36,7 +38,20 @@ def _start_chromium():
         names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
         path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
         need(Path(path).exists(), "needs Chromium: put it on PATH, or run `playwright install chromium`")
-        yield lambda *flags: playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
+
+        def start(*flags, profile=None, **options):
+            options.update(executable_path=path, args=[*QUIET, *flags])
+            if profile:
+                return playwright.chromium.launch_persistent_context(profile, **options)
+            return playwright.chromium.launch(**options)
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def _start_chromium():
+    with chromium_starter() as start:
+        yield start
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,90 @@
+"""With no network, the phone gives the server's piles and payouts."""
+
+import io
+import json
+
+import numpy as np
+import pytest
+from PIL import ExifTags, Image
+
+from tests.support.needs import CHECKOUT
+
+pytestmark = pytest.mark.slow
+
+SAMPLE = CHECKOUT / "static" / "sample" / "north.jpg"
+
+
+def on_server(client, photo):
+    return client.post("/api/detect", data={"photo": (io.BytesIO(photo), "photo")}).json
+
+
+def pile(detection):
+    return sorted(card["card"] for card in detection["cards"])
+
+
+def centres(detection):
+    cards = sorted(detection["cards"], key=lambda card: (card["card"], card["corners"]))
+    return np.array([card["corners"] for card in cards]).mean(axis=1)
+
+
+def saved(image, kind, **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("name", ["korean-overlapped", "real-nintendo"])
+def test_the_piles_are_the_servers(offline_phone, client, shared, name):
+    photos = {path.name: path.read_bytes() for path in sorted((shared / "test" / name).glob("*.jpg"))}
+    assert len(photos) >= 20
+    piles = {file: pile(offline_phone.api("detect", photo=photo)) for file, photo in photos.items()}
+    assert piles == {file: pile(on_server(client, photo)) for file, photo in photos.items()}
+
+
+def test_the_payouts_are_the_servers(offline_phone, client, shared):
+    lines = [
+        line for path in (shared / "rules").glob("*.jsonl") for line in path.read_text("utf-8").splitlines()
+    ]
+    assert len(lines) > 100
+    for case in map(json.loads, lines):
+        expected = client.post("/api/score", data=json.dumps(case["round"]), content_type="application/json")
+        assert offline_phone.request("api/score", case["round"])[:2] == [expected.status_code, expected.json]
+
+
+@pytest.mark.parametrize(
+    ("orientation", "stored"),
+    [(3, Image.Transpose.ROTATE_180), (6, Image.Transpose.ROTATE_90), (8, Image.Transpose.ROTATE_270)],
+)
+def test_exif_rotation_is_applied_once(offline_phone, client, orientation, stored):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    with Image.open(SAMPLE) as image:
+        photo = saved(image.transpose(stored), "JPEG", exif=exif, quality=95)
+    got, upright = offline_phone.api("detect", photo=photo), on_server(client, SAMPLE.read_bytes())
+    assert (got["width"], got["height"], pile(got)) == (upright["width"], upright["height"], pile(upright))
+    assert np.abs(np.sort(centres(got), axis=0) - np.sort(centres(upright), axis=0)).max() < 10
+
+
+@pytest.mark.parametrize(
+    ("kind", "size"), [("PNG", (1200, 900)), ("WebP", (1200, 900)), ("JPEG", (4000, 3000))]
+)
+def test_other_formats_and_sizes_give_the_same_pile(offline_phone, client, kind, size):
+    with Image.open(SAMPLE) as image:
+        photo = saved(image.resize(size), kind)
+    got = offline_phone.api("detect", photo=photo)
+    assert ((got["width"], got["height"]), pile(got)) == (size, pile(on_server(client, photo)))
+
+
+@pytest.mark.parametrize(
+    ("code", "content"),
+    [
+        ("not-a-picture", b"Dear North"),
+        ("photo-damaged", SAMPLE.read_bytes()[:300]),
+        ("photo-damaged", SAMPLE.read_bytes()[:40_000]),
+        ("photo-format-here", b"\0\0\0\x18ftypheic" + bytes(99)),
+    ],
+    ids=["text", "header", "half", "heic"],
+)
+def test_a_file_that_cannot_be_read_is_refused_by_name(offline_phone, code, content):
+    status, answer, _ = offline_phone.request("api/detect", photo=content)
+    assert (status, answer["errors"][0]["code"]) == (400, code)
