@@ -24,6 +24,7 @@ GAMES_A_DAY = 500  # from one address other than the host's; an import counts on
 DRAFTS = 5_000  # rounds being entered; past this, the client with the most loses its oldest
 DRAFT_DAYS = 14  # after a draft's last change
 BACKUP_BYTES = 200 * MEGABYTE  # a backup of a phone, unpacked
+GAME_MEMORIES = 1_000  # games whose named cards and seats are kept; past this, the oldest is forgotten
 
 NAME_LENGTH = 40  # characters, for a player or a deck
 NOTE_LENGTH = 200

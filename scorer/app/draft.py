@@ -84,6 +84,20 @@ class Seat(BaseModel):
     undo: Undo | None = None
 
 
+class TablePhoto(BaseModel):
+    """This is a photo of the whole table. Its piles are `loose` until they have `owners`, who then hold them.
+
+    Where the losers pay the same whichever pile is whose, only the pile number `only_said` was asked about.
+    """
+
+    photo: str
+    loose: list[Pile] = []
+    owners: list[int] = []  # the seat of each pile
+    only_said: int | None = None
+    camera: str = ""  # it tells the phones apart, since each sees the table from its own side
+    replaced: "TablePhoto | None" = None  # what a Cancel brings back
+
+
 class GameLink(BaseModel):
     """A link names the game of a draft. A correction also names its entry, and the version that it saw."""
 
@@ -98,6 +112,7 @@ class Draft(BaseModel):
     version: Literal[2] = VERSION
     seats: list[Seat] = Field(default_factory=lambda: [Seat(), Seat(), Seat(playing=False)])
     photos: dict[str, Detection] = {}
+    table: TablePhoto | None = None
     close_ups: dict[str, str] = {}  # a small JPEG in Base64 for each unsure sighting's key
     accepted: list[str] = []  # keys of the warnings that a person has looked into
 
@@ -166,6 +181,10 @@ class Draft(BaseModel):
             self.keys = [*self.keys, key][-KEYS_REMEMBERED:]
         return False
 
+    def accept(self, key: str) -> None:
+        """Note that a person has looked into the warning with this key."""
+        self.accepted = [*self.accepted, key[:64]][-KEYS_REMEMBERED:]
+
     def choose_winner(self, seat: int | None) -> None:
         """Calls, baks and answers are given with a winner in mind, so they are asked again for another."""
         if seat != self.winner:
@@ -188,6 +207,9 @@ class Draft(BaseModel):
     def forget_unused_photos(self) -> None:
         piles = [seat.pile for seat in self.seats] + [seat.undo.pile for seat in self.seats if seat.undo]
         used = {photo for pile in piles for photo in pile.photos}
+        if self.table and self.table.owners and self.table.photo not in used:
+            self.table, self.way = None, "piles" if self.way == "table" else self.way
+        used |= {table.photo for table in (self.table, self.table and self.table.replaced) if table}
         self.photos = {photo: found for photo, found in self.photos.items() if photo in used}
         self.close_ups = {key: jpeg for key, jpeg in self.close_ups.items() if key.split(".")[0] in used}
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from scorer.app.draft import VERSION, Draft, Pile
+from scorer.app.draft import VERSION, Draft, Pile, TablePhoto
 from scorer.cards import COPIES
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules import parse_rules
@@ -37,6 +37,17 @@ def _hangs_together(draft: Draft) -> bool:
         and draft.winner in (None, *range(len(draft.seats)))
         and all(code in COPIES for code in read)
         and all(_pile_hangs_together(pile, draft) for pile in piles)
+        and _table_hangs_together(draft.table, draft)
+    )
+
+
+def _table_hangs_together(table: TablePhoto | None, draft: Draft) -> bool:
+    return table is None or (
+        bool(draft.photos[table.photo].cards)
+        and len({*table.owners} & {*range(len(draft.seats))}) == len(table.owners)
+        and table.only_said in (None, *range(len(table.owners)))
+        and all(_pile_hangs_together(pile, draft) for pile in table.loose)
+        and _table_hangs_together(table.replaced, draft)
     )
 
 

@@ -64,7 +64,7 @@ def open_late_correction(services: Services, draft_id: str, draft: Draft, client
         game.row(draft.saved.entry).booking.version,
     )
     if version == draft.saved.version:  # nobody has corrected it, so its photos still hold
-        kept = ("seats", "photos", "close_ups", "accepted", "way", "game_version")
+        kept = ("seats", "photos", "table", "close_ups", "accepted", "way", "game_version")
         correction = correction.model_copy(update={field: getattr(draft, field) for field in kept})
     correction.keys = draft.keys
     return services.drafts.create(correction, client, fingerprint(draft_id, client.browser, version))

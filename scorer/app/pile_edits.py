@@ -37,7 +37,7 @@ class PileEditor:
         self._draft, self._number, self._seat, self._names = draft, seat, draft.seats[seat], names
         # Putting the old pile back would lose this change.
         self._undo, self._seat.undo = self._seat.undo, None
-        draft.way = "table" if draft.way == "table" else "piles"
+        draft.way = "table" if draft.table and draft.table.owners else "piles"
 
     def press(self, button: str, *words: str) -> None:
         """Do what a button's value says, such as `confirm KEY 3-gwang`."""

@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 from dataclasses import replace
 
-from scorer.app import pictures
+from scorer.app import pictures, table_photo
 from scorer.app.clients import Client
 from scorer.app.draft import Sighting, new_id
 from scorer.app.rounds import OpenDraft, change, open_draft
@@ -46,8 +46,7 @@ def _read_again(services: Services, draft_id: str, photo: str, client: Client) -
     with services.photos.turn() as vision:
         # At the first reading's size, the corners of both readings can be compared.
         opened_copy = replace(vision.open_photo(copy.jpeg, old.photo), width=old.width, height=old.height)
-        shared = sum(photo in seat.pile.photos for seat in draft.seats) > 1
-        new = vision.reader.read(opened_copy, deck, table=shared)
+        new = vision.reader.read(opened_copy, deck, table=bool(draft.table and draft.table.photo == photo))
         close_ups = pictures.close_ups(vision, new, opened_copy.pixels)
     if not new.cards:
         return False
@@ -64,6 +63,7 @@ def _read_again(services: Services, draft_id: str, photo: str, client: Client) -
             opened.draft.close_ups |= {f"{successor}.{index}": jpeg for index, jpeg in close_ups.items()}
             for seat, sightings in _carried_over(opened, photo, successor).items():
                 opened.pile(seat).swap_photo(photo, successor, sightings)
+            table_photo.follow_reading(opened.draft, photo, successor)
 
     change(services, draft_id, succeed, client, None)
     return True

@@ -3,13 +3,15 @@
 This is the one place where vision and the rules meet. The screen and the commands only word its result.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product, starmap
 from typing import Any
 
 from scorer.app.draft import Draft, fingerprint
 from scorer.app.holdings import Held, Holding, all_pictured, holdings_of, photos_of
+from scorer.app.missing_cards import Finding, findings, priced
+from scorer.app.table_photo import warnings_on
 from scorer.cards import JOKERS
 from scorer.problems import N_, Problem, Refusal, Translate
 from scorer.rules import (
@@ -28,10 +30,11 @@ from scorer.rules import (
     typed_baks,
 )
 from scorer.vision.detections import FoundCard
-from scorer.vision.months import odd_month_warning, odd_months
+from scorer.vision.months import OddMonth, odd_month_warning, odd_months
 
 _WORTH_A_LOOK = 0.02  # a smaller chance would put large sums at stake on every unsure card
 _ACCOUNTED_FOR = 0.9  # below this, the names that were offered leave too much chance to all the others
+_MOST_MONTHS_OFFERED = 3  # with more odd months, the cards cannot be those of one round
 
 SAME_PHOTO = N_("This photo shows {other}'s pile again. Take a photo of {player}'s own cards.")
 _UNCHECKED = N_("This round was saved before it was sure. Is this pile right?")
@@ -57,6 +60,7 @@ class PileCheck:
     seat: int | None = None
     photo: str | None = None
     matters: bool = True
+    findings: tuple[Finding, ...] = ()  # what would make an odd month even
 
 
 @dataclass
@@ -75,8 +79,12 @@ class Review:
 
     @property
     def checks(self) -> list[PileCheck | CardCheck]:
-        """Return what can change the payout. A bad photo comes first, since a retake settles its cards."""
-        return [check for checks in (self.warnings, self.cards) for check in checks if check.matters]
+        """Return what can change the payout. A bad photo comes first, since a retake settles its cards.
+
+        An odd month comes last, since an answer about a card may make it even.
+        """
+        checks: list[PileCheck | CardCheck] = [*self.warnings, *self.cards]
+        return sorted((check for check in checks if check.matters), key=lambda check: check.seat is None)
 
     @property
     def unsure(self) -> bool:
@@ -209,11 +217,22 @@ def _warnings(draft: Draft, result: Review, mattering: list[int]) -> Iterator[Pi
         if pile.unchecked:
             yield PileCheck(f"unchecked-{seat}", Problem("unchecked", _UNCHECKED), seat, None, matters)
         for photo in pile.photos:
-            for number, warning in enumerate(draft.photos[photo].warnings):
-                yield PileCheck(f"{photo}.w{number}", warning, seat, photo, matters)
+            for key, warning in warnings_on(draft, pile, photo).items():
+                yield PileCheck(key, warning, seat, photo, matters)
         for warning in result.holdings[seat].warnings:
             key = fingerprint(warning.code, warning.values.get("card"), pile.photos)[:16]
             yield PileCheck(key, warning, seat, None, matters)
     held = [code for holding in result.holdings.values() for code in holding.codes]
     if all_pictured(draft) and (odd := odd_months(held)):
-        yield PileCheck(fingerprint(odd), odd_month_warning(odd))
+        yield _month_check(draft, result, odd)
+
+
+def _month_check(draft: Draft, result: Review, odd: Sequence[OddMonth]) -> PileCheck:
+    """One odd month matters if a card of it could change the payout. Several may hide a misread card."""
+    key, warning = fingerprint(odd), odd_month_warning(odd)
+    round, payout = result.round, result.payout
+    if round is None or payout is None or len(odd) > _MOST_MONTHS_OFFERED:
+        return PileCheck(key, warning, matters=payout is not None)
+    found = tuple(priced(each, round, result.names) for each in findings(draft, result.holdings, odd[0]))
+    at_stake = any(each.payout is None or each.payout.totals != payout.totals for each in found)
+    return PileCheck(key, warning, matters=at_stake or len(odd) > 1, findings=found)

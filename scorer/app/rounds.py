@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scorer.app import pictures
+from scorer.app import pictures, table_photo
 from scorer.app.clients import Client
 from scorer.app.draft import Draft, fingerprint, new_id
+from scorer.app.game_memory import named_cards
 from scorer.app.game_rounds import follow_game, has_late_correction, open_late_correction
 from scorer.app.holdings import Holding, holdings_of
 from scorer.app.pile_edits import PileEditor
@@ -89,7 +90,9 @@ def change(
         edited, photos = draft.model_copy(deep=True) if draft.saved else draft, list(draft.photos)
         late = draft.saved is not None and has_late_correction(services, draft_id, draft, client)
         if not late and not edited.is_repeat(key):
+            named = named_cards(edited)
             edit(OpenDraft(services, draft_id, edited, translate))
+            services.memories.learn_cards(edited, named)
             late = draft.saved is not None and _facts(edited) != _facts(draft)
         if not late:
             draft.keys = edited.keys
@@ -144,11 +147,33 @@ def add_picture(
     as_taken: bool = True,
 ) -> None:
     """Give each of these seats its cards of a read picture, or all of them for None. Call it in an edit."""
-    photo, vision = _photo_id(opened, key or new_id()), services.photos.vision
-    opened.draft.photos[photo] = detection
+    photo = _photo_id(opened, key or new_id())
+    opened.draft.photos[photo] = services.memories.recall_cards(opened.draft, detection)
     for seat, indices in takers.items():
         opened.pile(seat).add_photo(photo, indices, replace)
-    cut = pictures.close_ups(vision, detection, pixels)
+    _keep_picture(services, opened, photo, pixels, as_taken)
+
+
+def add_table_photo(
+    services: Services,
+    opened: OpenDraft,
+    detection: Detection,
+    pixels: "np.ndarray",
+    client: Client,
+    key: str | None = None,
+) -> None:
+    """Take a photo that was read as a whole table, in the place of any earlier one. Call it in an edit."""
+    photo = _photo_id(opened, key or new_id())
+    opened.draft.photos[photo] = services.memories.recall_cards(opened.draft, detection)
+    table_photo.lay(opened.draft, photo, camera=fingerprint(client.browser)[:8])
+    _keep_picture(services, opened, photo, pixels, as_taken=True)
+
+
+def _keep_picture(
+    services: Services, opened: OpenDraft, photo: str, pixels: "np.ndarray", as_taken: bool
+) -> None:
+    vision = services.photos.vision
+    cut = pictures.close_ups(vision, opened.draft.photos[photo], pixels)
     opened.draft.close_ups |= {f"{photo}.{index}": jpeg for index, jpeg in cut.items()}
     services.pictures.put(photo, pictures.PhotoCopy(pictures.small_copy(vision, pixels), as_taken))
 
@@ -158,13 +183,37 @@ def cancel_picture(opened: OpenDraft, key: str) -> None:
     draft, photo = opened.draft, _photo_id(opened, key)
     if not draft.is_repeat(key):
         return
+    table_photo.take_back(draft, photo)
     for number, seat in enumerate(draft.seats):
         if seat.playing and photo in seat.pile.photos:
             opened.pile(number).take_back(photo)
         elif seat.undo and photo in seat.undo.pile.photos:
             seat.undo = None
-    if not any(seat.pile.given for seat in draft.seats):
+    if not (draft.table or any(seat.pile.given for seat in draft.seats)):
         draft.way = None if draft.points is None else "points"
+
+
+def settle_month(opened: OpenDraft, check: str, finding: str) -> None:
+    """Apply one of an odd month's findings, by their keys. If the month is even by now, nothing changes."""
+    draft = opened.draft
+    offered = (each for asked in opened.review.warnings if asked.key == check for each in asked.findings)
+    found = next((each for each in offered if each.key == finding), None)
+    if found and found.index is None:
+        opened.pile(found.seat).press("add", found.code)
+    elif found and found.index is not None:
+        owners = table_photo.table_of(draft).owners
+        table_photo.move(draft, [found.index], None if found.on_field else owners.index(found.seat))
+
+
+def count_jokers_as_two(services: Services, opened: OpenDraft) -> None:
+    """Set the house rule, for the round's game if it has one."""
+    draft = opened.draft
+    if opened.rules.jokers_worth_two or draft.saved:
+        return
+    if draft.game:
+        services.ledger.add(draft.game.game, {"kind": "terms", "rules": {"jokers_worth_two": True}})
+    else:
+        draft.rules = opened.rules.model_copy(update={"jokers_worth_two": True}).to_json()
 
 
 def _photo_id(opened: OpenDraft, key: str) -> str:

@@ -8,6 +8,7 @@ from scorer.app.decks import DeckStore
 from scorer.app.draft_store import DraftStore
 from scorer.app.evenings import Evenings
 from scorer.app.filming import Cameras
+from scorer.app.game_memory import GameMemories
 from scorer.app.kept_photos import KeptPhotos
 from scorer.app.photos import PhotoReader
 from scorer.app.pictures import PhotoCopies, no_copies
@@ -29,6 +30,7 @@ class Services:
     ledger: Ledger
     evenings: Evenings
     drafts: DraftStore
+    memories: GameMemories
     photos: PhotoReader
     pictures: PhotoCopies
     decks: DeckStore
@@ -48,6 +50,7 @@ def open_services(settings: Settings, load_vision: Callable[[], Vision]) -> Serv
         ledger=ledger,
         evenings=Evenings(ledger, decks),
         drafts=DraftStore(settings.data_dir),
+        memories=GameMemories(settings.data_dir, ledger),
         photos=photos,
         pictures=no_copies(),
         decks=decks,

@@ -4,8 +4,9 @@ from typing import Literal
 
 from scorer.app.draft import Draft
 from scorer.app.review import Review
+from scorer.app.seating import table_waits
 
-Step = Literal["cards", "piles", "winner", "points", "calls", "questions", "result"]
+Step = Literal["cards", "table", "piles", "winner", "points", "calls", "questions", "result"]
 
 
 def step_due(draft: Draft, review: Review) -> Step:
@@ -19,6 +20,8 @@ def step_missing(draft: Draft, review: Review) -> Step | None:
     given = [seat for seat in draft.playing if draft.seats[seat].pile.given]
     if draft.uses_piles and undecided_photo(draft):
         return "questions"
+    if table_waits(draft, review):
+        return "table"
     if draft.uses_piles and draft.winner is None and len(given) < len(draft.playing):
         return "piles" if given else "cards"
     if draft.has_winner and draft.winner is None:

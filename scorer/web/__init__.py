@@ -28,7 +28,7 @@ from scorer.web.game import lineup as game_lineup
 from scorer.web.game import pages as game_pages
 from scorer.web.game import showing
 from scorer.web.live import views as live
-from scorer.web.round import piles, steps
+from scorer.web.round import piles, steps, table
 from scorer.web.teach import decks, teaching
 
 BLUEPRINTS = (
@@ -38,6 +38,7 @@ BLUEPRINTS = (
     # Rounds
     steps.blueprint,
     piles.blueprint,
+    table.blueprint,
     # Games
     game_entries.blueprint,
     game_lineup.blueprint,

@@ -64,7 +64,7 @@ def read_step(opened: OpenDraft, form: Form) -> None:
     if "answer" in form:
         _read_answer(opened, form["answer"])
     if "accept" in form:
-        draft.accepted = [*draft.accepted, form["accept"][:64]][-200:]
+        draft.accept(form["accept"])
     match form.get("do", "").split():
         case [button, seat, *words] if seat in map(str, range(len(draft.seats))):
             opened.pile(int(seat)).press(button, *words)

@@ -49,13 +49,13 @@ def marked_photo(opened: OpenDraft, seat: int, photo: str) -> MarkedPhoto:
             counted = held and held.key == sighting.key
             style = ("unsure" if held.unsure else kind_of(held.code)) if held and counted else "repeat"
             outlines.append(
-                Outline(_points(found.cards[sighting.index].corners), style, held.key if held else None)
+                Outline(points_text(found.cards[sighting.index].corners), style, held.key if held else None)
             )
     warned = [
         check.problem.details.get("corners") for check in opened.review.warnings if check.photo == photo
     ]
-    outlines += [Outline(_points(corners), "warned") for corners in warned if corners]
-    return MarkedPhoto(_url(opened, photo), found.width, found.height, outlines)
+    outlines += [Outline(points_text(corners), "warned") for corners in warned if corners]
+    return MarkedPhoto(picture_url(opened, photo), found.width, found.height, outlines)
 
 
 def close_up(opened: OpenDraft, photo: str, place: int | Corners) -> CloseUp | None:
@@ -63,18 +63,18 @@ def close_up(opened: OpenDraft, photo: str, place: int | Corners) -> CloseUp | N
     found = opened.draft.photos[photo]
     corners = found.cards[place].corners if isinstance(place, int) else place
     box = box_around(corners, found)
-    if url := _url(opened, photo):
-        return CloseUp(url, Box(0, 0, found.width, found.height), box, _points(corners))
+    if url := picture_url(opened, photo):
+        return CloseUp(url, Box(0, 0, found.width, found.height), box, points_text(corners))
     if jpeg := opened.draft.close_ups.get(f"{photo}.{place}"):
-        return CloseUp(f"data:image/jpeg;base64,{jpeg}", box, box, _points(corners))
+        return CloseUp(f"data:image/jpeg;base64,{jpeg}", box, box, points_text(corners))
     return None
 
 
-def _url(opened: OpenDraft, photo: str) -> str | None:
+def picture_url(opened: OpenDraft, photo: str) -> str | None:
     return (
         url_for("piles.picture", draft_id=opened.id, photo=photo) if services().pictures.get(photo) else None
     )
 
 
-def _points(corners: Corners) -> str:
+def points_text(corners: Corners) -> str:
     return " ".join(f"{x:.0f},{y:.0f}" for x, y in corners)

@@ -7,7 +7,7 @@ from werkzeug.wrappers import Response
 
 from scorer.app import game_rounds, rounds
 from scorer.app.rereading import read_photos_again
-from scorer.app.review import round_json
+from scorer.app.review import PileCheck, round_json
 from scorer.app.steps import undecided_photo
 from scorer.assets import asset_folder
 from scorer.limits import NAME_LENGTH
@@ -96,7 +96,7 @@ def players(draft_id: str) -> str | Response:
 def cards(draft_id: str) -> str:
     opened = viewing(draft_id)
     way = opened.draft.way or request.cookies.get(opening.LAST_WAY_COOKIE)
-    return render_round("cards", opened, typing_first=way == "points", terms=wording.terms(opened))
+    return render_round("cards", opened, last_way=way or "table", terms=wording.terms(opened))
 
 
 @blueprint.get("/<draft_id>/piles")
@@ -185,6 +185,8 @@ def questions(draft_id: str, key: str | None = None) -> str | Response:
             return render_round("ask_retake", opened, seat=undecided[0], photo=undecided[1])
         if reviewed.problems:
             return render_round("problems", opened, problems=wording.sentences(reviewed.problems))
+        if reviewed.checks and isinstance(check := reviewed.checks[0], PileCheck) and check.findings:
+            return render_round("ask_month", opened, check=check, text=wording.sentences([check.problem])[0])
         if reviewed.checks:
             return render_round("ask_check", opened, check=wording.check_view(opened, reviewed.checks[0]))
     if asked and asked[0].choices:

@@ -133,14 +133,19 @@ def answers(opened: OpenDraft) -> list[Answer]:
     draft = opened.draft
     if not draft.has_winner or draft.winner is None:
         return [Answer(gettext(ENDING_TITLES[draft.ending].short), "/endings")]
-    said = [Answer(gettext("{name} won").format(name=opened.names[draft.winner]), "/winner")]
+    by_table = draft.uses_piles and draft.way == "table"
+    said = [
+        Answer(
+            gettext("{name} won").format(name=opened.names[draft.winner]), "/table" if by_table else "/winner"
+        )
+    ]
     if draft.ending != "stop":
         said.append(Answer(gettext(ENDING_TITLES[draft.ending].short), "/endings"))
     elif draft.typed:
         points = ngettext("{count} point", "{count} points", draft.points or 0).format(count=draft.points)
         said += [Answer(text, "/points") for text in (points, *_calls(opened, draft.winner))]
     else:
-        said.append(Answer(gettext("The cards"), "/piles"))
+        said.append(Answer(gettext("The cards"), "/table/piles" if by_table else "/piles"))
         said += [Answer(text, "/calls") for text in _calls(opened, draft.winner)]
     for question in opened.review.questions:
         chosen = [choice.label(gettext) for choice in question.choices if choice.value == question.chosen]

@@ -6,3 +6,4 @@ import "../stepper.js";
 import "./fields.js";
 import "./follow.js";
 import "./saving.js";
+import "./table-photo.js";
