@@ -1,5 +1,7 @@
 """Oriented boxes, as arrays of four corners."""
 
+import cmath
+
 import cv2
 import numpy as np
 
@@ -12,12 +14,9 @@ def corners_of(x: float, y: float, width: float, height: float, angle: float) ->
     """Corners clockwise, starting along a short side. `angle` is in radians."""
     if width > height:
         width, height, angle = height, width, angle + np.pi / 2
-    centre = np.array([x, y])
-    across = np.array([np.cos(angle), np.sin(angle)]) * width / 2
-    down = np.array([-np.sin(angle), np.cos(angle)]) * height / 2
-    return (np.array([-across - down, across - down, across + down, down - across]) + centre).astype(
-        np.float32
-    )
+    centre, across, down = complex(x, y), cmath.rect(width / 2, angle), 1j * cmath.rect(height / 2, angle)
+    corners = [centre - across - down, centre + across - down, centre + across + down, centre - across + down]
+    return np.array([(corner.real, corner.imag) for corner in corners], np.float32)
 
 
 def rectangle_of(quad: np.ndarray) -> tuple[float, float, float, float, float]:

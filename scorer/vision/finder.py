@@ -4,6 +4,7 @@ A survey of the whole photo gives the cards' size, angle and places. A close loo
 of cards turned straight, with cards at the size that the model knows best.
 """
 
+import cmath
 from dataclasses import dataclass
 
 import cv2
@@ -46,7 +47,8 @@ class Boxes:
         return self.corners[self.scores >= 0.7 * self.scores.max()]
 
     def card_length(self) -> float:
-        return float(np.percentile(sides(self.leading())[1], 70))
+        lengths = np.sort(sides(self.leading())[1])
+        return float(lengths[round(0.7 * (len(lengths) - 1))])
 
 
 class Pyramid:
@@ -56,7 +58,8 @@ class Pyramid:
         self._levels = [pixels]
         self.size = np.array(pixels.shape[1::-1])
         step = max(1, max(pixels.shape) // 150)
-        lightest = float(np.percentile(pixels[::step, ::step, 1], 99.8))
+        counts = np.bincount(pixels[::step, ::step, 1].ravel()).cumsum()
+        lightest = int(np.searchsorted(counts, 0.998 * counts[-1]))
         self.gain = float(np.clip(_WHITE / max(lightest, 1), 1, _MOST_GAIN))  # brightens a dim photo
 
     def level(self, scale: float) -> tuple[np.ndarray, int]:
@@ -81,7 +84,8 @@ class _View:
     @classmethod
     def around(cls, picture: Pyramid, boxes: Boxes, length: float, zoom: float, turn: float) -> "_View":
         """The boxes turned straight, with a card of that `length` at the size that the model knows best."""
-        down = boxes.leading()[:, 2] - boxes.leading()[:, 1]
+        leading = boxes.leading()
+        down = leading[:, 2] - leading[:, 1]
         angle = turn + np.angle(np.exp(4j * np.arctan2(down[:, 1], down[:, 0])).sum()) / 4
         axes = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
         points = boxes.corners.reshape(-1, 2) @ axes.T
@@ -217,12 +221,10 @@ def _agreed(first: Boxes, second: Boxes) -> Boxes:
 
 
 def _best_of_alike(boxes: Boxes) -> Boxes:
-    alike = overlaps(boxes.corners, boxes.corners) > _SAME_BOX
-    kept: list[int] = []
-    for index in range(len(boxes)):
-        if not alike[index, kept].any():
-            kept.append(index)
-    return boxes[np.array(kept, int)]
+    kept = np.ones(len(boxes), bool)
+    for better, worse in np.argwhere(np.triu(overlaps(boxes.corners, boxes.corners) > _SAME_BOX, 1)):
+        kept[worse] &= not kept[better]
+    return boxes[kept]
 
 
 def _distinct(proposals: np.ndarray) -> Boxes:
@@ -230,24 +232,27 @@ def _distinct(proposals: np.ndarray) -> Boxes:
     proposals = proposals[(proposals[:, 4] > _FAINT) & (proposals[:, 2:4].min(axis=1) > 2)]
     # 8-bit scores often tie, and the default sort breaks ties differently on different processors.
     proposals = proposals[np.argsort(-proposals[:, 4], kind="stable")[:_MOST_PROPOSALS]]
-    kept: list[tuple[np.ndarray, float]] = []
-    while len(proposals) and len(kept) < _MOST_BOXES:
-        x, y, width, height, score, angle = proposals[0]
-        offsets = (proposals[:, :2] - (x, y)) @ np.array(
-            [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]
-        )
-        same = (np.abs(offsets) < (0.3 * width, 0.3 * height)).all(axis=1)
-        kept.append((_mean_box(proposals[same]), score))
-        proposals = proposals[~same]
-    corners = np.array([box for box, _ in kept], np.float32).reshape(-1, 4, 2)
-    return _best_of_alike(Boxes(corners, np.array([score for _, score in kept], np.float32)))
+    leaders = _leaders(proposals)
+    best = np.unique(leaders[leaders >= 0])
+    # Each leader is steadied by those of its cluster that say nearly the same.
+    shapes = proposals[:, [2, 3, 5]]
+    slack = shapes[leaders] * (_VOTER_SIZE, _VOTER_SIZE, 0) + (0, 0, _VOTER_ANGLE)
+    votes = (np.abs(shapes - shapes[leaders]) < slack).all(axis=1) * proposals[:, 4] ** 2
+    weights = (leaders == best[:, None]) * votes
+    means = weights @ proposals / weights.sum(axis=1, keepdims=True)
+    corners = [corners_of(x, y, width, height, angle) for x, y, width, height, _, angle in means.tolist()]
+    return _best_of_alike(Boxes(np.array(corners, np.float32).reshape(-1, 4, 2), proposals[best, 4]))
 
 
-def _mean_box(cluster: np.ndarray) -> np.ndarray:
-    """The first proposal, steadied by those that say nearly the same."""
-    _, _, width, height, _, angle = cluster[0]
-    slack = (_VOTER_SIZE * width, _VOTER_SIZE * height, _VOTER_ANGLE)
-    voters = cluster[(np.abs(cluster[:, [2, 3, 5]] - (width, height, angle)) < slack).all(axis=1)]
-    weights = voters[:, 4] ** 2
-    x, y, width, height, _, angle = weights @ voters / weights.sum()
-    return corners_of(x, y, width, height, angle)
+def _leaders(proposals: np.ndarray) -> np.ndarray:
+    """For each proposal, the first that holds its centre near its own, or -1 past the most boxes."""
+    centres = proposals[:, 0] + 1j * proposals[:, 1]
+    leaders = np.full(len(proposals), -1)
+    count = 0
+    for index, (_, _, width, height, _, angle) in enumerate(proposals.tolist()):
+        if leaders[index] < 0 and count < _MOST_BOXES:
+            offsets = (centres - centres[index]) * cmath.rect(1, -angle)
+            near = (np.abs(offsets.real) < 0.3 * width) & (np.abs(offsets.imag) < 0.3 * height)
+            leaders[near & (leaders < 0)] = index
+            count += 1
+    return leaders
