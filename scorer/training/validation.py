@@ -13,11 +13,11 @@ from PIL import Image
 from tqdm import tqdm
 
 from scorer.cards import JOKERS, KINDS, kind_of
-from scorer.training.data import LABELS, Faces, Label, Material
+from scorer.training.data import LABELS, Faces, Label, Material, bad_data
 from scorer.training.scenes.composer import Scene, Setting, compose
 from scorer.training.scenes.printing import BACK, INVENTED, Printing
 
-# What each condition changes in a plain view of overlapped rows.
+# What each condition changes in a plain view of overlapped rows. Only "sorted-" piles lie by kind.
 CONDITIONS: dict[str, dict[str, Any]] = {
     "spread": {"layout": "spread"},
     "overlapped": {},
@@ -43,12 +43,23 @@ CONDITIONS: dict[str, dict[str, Any]] = {
     "beside-the-box": {"fill": 0.45},
     "coarse": {"coarse": True},
 }
+_REAL = "real"
 _LEAST_SHOWING = 0.25  # a scene that hides more of a card has no answer that a person could give
 
 
-def write_validation_sets(material: Material, out: Path, count: int, seed: int) -> None:
+def write_validation_sets(
+    material: Material, out: Path, count: int, seed: int, only: Sequence[str] = ()
+) -> None:
+    """A set's scenes do not depend on which other sets are written. `only` may also name `real`."""
+    names = [*CONDITIONS, _REAL]
+    if unknown := [name for name in only if name not in names]:
+        raise bad_data(
+            "There is no set {name}. The sets are: {names}", name=unknown[0], names=", ".join(names)
+        )
     decks = list(material.decks.values())
     for number, condition in enumerate(tqdm(CONDITIONS, "scenes", disable=None)):
+        if only and condition not in only:
+            continue
         rng = np.random.default_rng([seed, number])
         scenes = (
             _scene(rng, condition, decks[index % len(decks)], material.tabletops) for index in range(count)
@@ -65,8 +76,8 @@ def write_validation_sets(material: Material, out: Path, count: int, seed: int) 
             ]
             rows.append({"photo": f"{index:03}.jpg", "cards": sorted(scene.cards), "boxes": boxes})
         _write_labels(folder, rows)
-    if material.photos:
-        _copy_photos(material.photos, out / "real")
+    if material.photos and (not only or _REAL in only):
+        _copy_photos(material.photos, out / _REAL)
 
 
 def _scene(rng: Generator, condition: str, deck: Faces, tabletops: Sequence[np.ndarray]) -> Scene:

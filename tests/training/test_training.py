@@ -74,6 +74,33 @@ def test_a_validation_set_is_written_for_each_condition(data, tmp_path):
     assert min(counts.values()) >= 6
 
 
+def test_a_set_is_the_same_alone_as_among_others(data, tmp_path):
+    material = read_material(data, "second", validation=True)
+    write_validation_sets(material, tmp_path / "one", 1, 0, only=["stacks"])
+    write_validation_sets(material, tmp_path / "two", 1, 0, only=["fans", "stacks"])
+    assert [folder.name for folder in (tmp_path / "one").iterdir()] == ["stacks"]
+    assert (tmp_path / "one/stacks/000.jpg").read_bytes() == (tmp_path / "two/stacks/000.jpg").read_bytes()
+    with pytest.raises(Refusal, match="no set piles"):
+        write_validation_sets(material, tmp_path, 1, 0, only=["piles"])
+
+
+def test_pruning_loses_nothing_where_channels_repeat():
+    need_train_extra()
+    import torch
+    from timm.models.resnet import BasicBlock
+
+    from scorer.training.pruning import narrow
+
+    torch.manual_seed(0)
+    block, pictures = BasicBlock(8, 8).eval(), torch.randn(16, 8, 6, 6)
+    with torch.no_grad():
+        block.conv1.weight[4:] = 2 * block.conv1.weight[:4]
+        before = block(pictures)
+        narrow(block, {8: 4}, pictures)
+        assert block.conv1.weight.shape[0] == 4
+        assert torch.allclose(block(pictures), before, atol=1e-4)
+
+
 def test_a_tiny_training_exports_models_that_run(data, tmp_path, run_scorer):
     need_train_extra()
     steps = ("--finder-steps", 3, "--namer-steps", 2)

@@ -18,6 +18,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument(
         "--count", type=positive, default=40, help="scenes of each kind (default: %(default)s)"
     )
+    parser.add_argument("--only", nargs="+", default=(), metavar="SET", help="such as stacks (default: all)")
     parser.set_defaults(run=run)
 
 
@@ -25,8 +26,7 @@ def run(args: argparse.Namespace) -> int:
     from scorer.training.data import read_material
     from scorer.training.validation import write_validation_sets
 
-    write_validation_sets(
-        read_material(args.folder, args.hold_out, validation=True), args.out, args.count, args.seed
-    )
+    material = read_material(args.folder, args.hold_out, validation=True)
+    write_validation_sets(material, args.out, args.count, args.seed, args.only)
     print(f"The scenes are in {args.out}")
     return 0
