@@ -29,9 +29,16 @@ class ReceiptView:
     payout: Mapping[str, Any]
     headline: str
     shares: list[Share]
-    total: str
     cautions: list[str]
     text: str
+
+    @property
+    def in_brief(self) -> str:
+        """Say what each loser pays, in few enough words for a button."""
+        amounts = [share.amount for share in self.shares]
+        if len(amounts) > len(set(amounts)):
+            return gettext("{amount} each").format(amount=amounts[0])
+        return " + ".join(amounts) or gettext("Nobody pays")
 
 
 def money_of(wager: Wager) -> Money | None:
@@ -49,8 +56,7 @@ def receipt_view(payout: Payout, cautions: Iterable[str], wager: Wager) -> Recei
     cautions += [warning["message"] for warning in worded["warnings"]]
     won = gettext("{name} won").format(name=payout.winner)
     headline = won if payout.winner else gettext(ENDING_TITLES[payout.ending].long)
-    total = amount_text(max(payout.totals.values()), wager)
-    return ReceiptView(worded, headline, _shares(worded, wager), total, cautions, text)
+    return ReceiptView(worded, headline, _shares(worded, wager), cautions, text)
 
 
 def booked_receipt(game: Game, row: Row) -> ReceiptView:
@@ -71,7 +77,6 @@ def as_booked(view: ReceiptView, game: Game, row: Row) -> ReceiptView:
         view,
         payout={**view.payout, "notes": [*view.payout["notes"], *({"message": note} for note in notes)]},
         shares=[replace(share, amount=money(transfer.chips)) for share, transfer in paid] or view.shares,
-        total=money(sum(transfer.chips for transfer in row.paid)),
         text="\n".join([view.text, "", *notes]),
     )
 

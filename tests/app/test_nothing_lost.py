@@ -43,7 +43,7 @@ def test_changes_that_come_after_the_save_gather_in_one_correction_that_is_offer
     offered = {late.set(calls_of=0, go_0=1), late.set(calls_of=0, shakes_0=1), late.set("/save", seen="x")}
     phone = PlainBrowser(late.client, offered.pop())
     assert not offered
-    assert "As it was saved Bo pays Ann ₩700 With your change Bo pays Ann ₩1,600" in phone.text
+    assert "As saved With your change Bo pays Ann ₩700 ₩1,600" in phone.text
     assert game.totals["Ann"] == 700
     phone.tap("Apply it as a correction")
     assert (game.totals["Ann"], len(game.state["rounds"])) == (1600, 1)
@@ -52,13 +52,13 @@ def test_changes_that_come_after_the_save_gather_in_one_correction_that_is_offer
 def test_a_late_change_that_is_turned_down_is_gone(game, late):
     PlainBrowser(late.client, late.set(calls_of=0, go_0=1)).tap("Leave it as it was saved")
     phone = PlainBrowser(late.client, late.set(calls_of=0, shakes_0=1))
-    assert "With your change Bo pays Ann ₩1,400" in phone.text
+    assert "Bo pays Ann ₩700 ₩1,400" in phone.text
     assert game.totals["Ann"] == 700
 
 
 def test_a_late_photo_and_a_late_cancel_are_offered_too(late, app):
     more = late.photograph(0, *SEVEN_IN_YUL, *HONGDAN)
-    assert "With your change Bo pays Ann ₩1,000" in PlainBrowser(late.client, more).text
+    assert "Bo pays Ann ₩700 ₩1,000" in PlainBrowser(late.client, more).text
     third = Screen(app.test_client(), url=late.url)
     phone = PlainBrowser(third.client, third.set("/cancel", key="first"))
     phone.tap("Go on with it as a correction")

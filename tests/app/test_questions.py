@@ -67,7 +67,7 @@ def test_a_loser_who_captured_nothing_is_asked_no_more(screen):
 def test_two_go_callers_are_asked_who_covers(screen, which, seat, payer):
     screen.house_rules("korean", two_callers=which)
     screen.set("/setup", players="3")
-    screen.set(go_1="1", go_2="2")
+    screen.set(calls_of=0, go_1="1", go_2="2")
     screen.pick(0, SEVEN_IN_YUL)
     assert (screen.asks, screen.due) == (f"Who called Go {which}?", None)
     screen.answer(**{f"caller_{which}": seat})
@@ -77,7 +77,7 @@ def test_two_go_callers_are_asked_who_covers(screen, which, seat, payer):
 def test_a_covered_share_is_itemised_from_the_score(screen):
     screen.house_rules("korean")
     screen.set("/setup", players="3")
-    screen.set(go_1="1")
+    screen.set(calls_of=0, go_1="1")
     screen.pick(0, FOUR_GWANG)
     screen.answer(has_gwang_1="yes", has_gwang_2="no")
     assert "share: +8 12 Score 4 Gwang bak: East has no gwang: ×2 8" in screen.text("/result")

@@ -44,6 +44,14 @@ def test_three_players_with_a_go_a_shake_and_a_pi_bak_take_seven_taps(client):
     assert (phone.taps, game.totals) == (7, {"Ann": 3600, "Bo": -1200, "Cy": -2400})
 
 
+@pytest.mark.parametrize(("baks", "shown"), [("", "₩300 each"), ("pi-bak", "₩300 + ₩600")])
+def test_the_save_button_shows_what_each_loser_pays(client, baks, shown):
+    screen = GameTable(client, THREE).screen()
+    screen.set(way="points", winner=0)
+    assert screen.find("#save b", f"/points?calls_of=0&points=3&baks-2={baks}")[0].text == shown
+    assert screen.due is None  # a preview stores nothing
+
+
 def test_without_scripts_typed_points_are_shown_before_they_are_saved(client):
     game = GameTable(client)
     phone = game.score_round()

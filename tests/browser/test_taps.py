@@ -45,7 +45,7 @@ def test_a_typed_win_with_a_go_a_shake_and_a_pi_bak_takes_seven_taps(start, lang
     thumb.tap("1 Go")
     thumb.tap("Shake")
     thumb.press("#loser-2 [value=pi-bak]")
-    expect(thumb.page.locator("#save")).to_contain_text(won(3600, language))
+    expect(thumb.page.locator("#save")).to_contain_text(f"{won(1200, language)} + {won(2400, language)}")
     thumb.save()
     assert game.totals == [-1200, 3600, -2400]
     assert thumb.taps <= 7
