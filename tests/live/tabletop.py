@@ -84,7 +84,7 @@ class Tabletop:
         )
 
     def read(self, photo, deck=None, table=False):
-        cards = tuple(self.sight(photo.pixels).cards(np.ones(2)))
+        cards = tuple(self.sight(photo.pixels).cards(np.array([photo.width, photo.height]) / (WIDTH, HEIGHT)))
         return split_if_several(Detection(photo.name, photo.width, photo.height, cards))
 
     def look(self, misread=None, pixels=None):

@@ -6,10 +6,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from scorer.translation import translator
-from tests.app.phones import LANGUAGES, Thumb
-from tests.ledger.playing import Table
+from scorer.translation import LANGUAGES
 from tests.live.tabletop import OTHER, SHORT, Tabletop, row
+from tests.support.thumbs import ApiGame, Thumb
 from tools.clips import as_jpeg
 
 FAKE_CAMERA = "--use-fake-device-for-media-stream"
@@ -17,6 +16,19 @@ ALLOWED = "--use-fake-ui-for-media-stream"
 # To Chromium, loopback under another name is as insecure as a home network's address.
 AT_HOME = "--host-resolver-rules=MAP scorer.lan 127.0.0.1", "--no-proxy-server"
 STORED_AREAS = Path(__file__).with_name("areas.1.json").read_text(encoding="utf-8")
+# This camera gives one picture, and no other until `paint` is called. Its stream's time runs on meanwhile.
+STALLING_CAMERA = """
+const canvas = Object.assign(document.createElement("canvas"), { width: 480, height: 360 });
+const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.getUserMedia = async (wishes) => {
+  const real = Object.assign(document.createElement("video"), { srcObject: await open(wishes), muted: true });
+  await real.play();
+  window.paint = () => canvas.getContext("2d").drawImage(real, 0, 0, 480, 360);
+  const stream = canvas.captureStream();
+  paint();
+  return stream;
+};
+"""
 
 
 def camera_showing(file, pictures):
@@ -24,8 +36,10 @@ def camera_showing(file, pictures):
     return FAKE_CAMERA, ALLOWED, f"--use-file-for-fake-video-capture={file}"
 
 
-def cards_in(part):
-    return sorted(part.locator("[data-card]").evaluate_all("cards => cards.map(card => card.dataset.card)"))
+def cards_of(thumb, seat):
+    thumb.open(seat)
+    cards = thumb.page.locator("[data-card]")
+    return sorted(cards.evaluate_all("cards => cards.map(card => card.dataset.card)"))
 
 
 @pytest.fixture
@@ -48,24 +62,21 @@ def test_from_a_shaky_video_over_https_to_the_receipt_of_a_game(
     pictures = (frame.pixels for frame in shaky_clip.frames(rate=10) for _ in range(3))  # played at 30
     browser = launch_chromium(*camera_showing(tmp_path / "pile.mjpeg", pictures), *AT_HOME)
     page = new_phone("ko", browser, base_url=f"http://scorer.lan:{live_server.port}")
-    thumb, game = Thumb(page, "ko"), Table(live_server.app.test_client())
-    page.goto(game.page)
-    page.goto(f"{game.page}/round")
-    round_url = page.url
-    page.locator("[name=winner]").first.check()
-    expect(thumb.seat(0).locator("h2 .badge")).to_be_visible()
-    thumb.add_go(0)
-    thumb.tap("Live camera", thumb.seat(0))
+    game = "/g/" + ApiGame(live_server).ask()["id"]
+    thumb = Thumb(page, "ko").begin(game)
+    round_url = thumb.round
+    thumb.open("0/live")
     expect(page.locator("#go-secure")).to_contain_text(thumb.say("Tap “Advanced”, then “Proceed”."))
-    thumb.tap("Go on to the camera", role="link")
+    thumb.tap("Go on to the camera")
 
-    page.wait_for_url(round_url.replace("http:", "https:") + "#seat-0", timeout=120_000)
-    assert cards_in(thumb.seat(0)) == sorted(shaky_clip.scene.cards)
-    expect(thumb.seat(0).locator(".mark")).to_have_count(len(shaky_clip.scene.cards))
+    page.wait_for_url(round_url.replace("http:", "https:") + "/piles", timeout=120_000)
+    assert cards_of(thumb, 0) == sorted(shaky_clip.scene.cards)
     thumb.pick(1, ["11-gwang"])
-    thumb.expect_receipt("9")  # three gwang 3, godori 5, one Go
+    thumb.open("winner")
+    thumb.win(0, go=1)
+    thumb.expect_due("9칩")  # three gwang 3, godori 5, one Go
     page.goto(f"https://scorer.lan:{live_server.port}/games")
-    expect(page.locator(f"a[href='{game.page}']")).to_be_visible()
+    expect(page.locator(f"a[href='{game}']")).to_be_visible()
 
     page.goto(f"{round_url}/1/live")  # the warning was explained once, and that is enough
     page.wait_for_url("https://**/1/live")
@@ -77,9 +88,10 @@ def test_marks_and_points_show_and_one_frame_is_in_flight(new_phone, launch_chro
     table.cards = row(SHORT)
     page = new_phone(browser=launch_chromium(*camera_showing(tmp_path / "pile.mjpeg", [table.picture()] * 2)))
     thumb, held = Thumb(page).begin(), []
+    thumb.open("piles")
     page.route("**/frame", lambda route: held.append(route))
     with page.expect_request("**/frame"):
-        thumb.tap("Live camera", thumb.seat(0))
+        thumb.press("[href$='/0/live']")
     page.get_by_label("Finish by itself").uncheck()
     page.wait_for_timeout(700)
     assert len(held) == 1
@@ -94,7 +106,8 @@ def test_marks_and_points_show_and_one_frame_is_in_flight(new_phone, launch_chro
     page.context.set_offline(False)
     expect(page.locator("#trouble")).to_be_hidden()
     thumb.tap("Use these cards")
-    expect(thumb.seat(0).locator("[data-card]")).to_have_count(5)
+    thumb.reach("piles")
+    assert cards_of(thumb, 0) == sorted(SHORT)
 
 
 @pytest.mark.parametrize(
@@ -114,10 +127,11 @@ def test_without_a_camera_the_reason_shows_and_a_photo_does(
     host = "scorer.lan" if flags is AT_HOME else "127.0.0.1"
     page = new_phone(language, launch_chromium(*flags), base_url=f"http://{host}:{live_server.port}")
     thumb = Thumb(page, language).begin()
-    thumb.tap("Live camera", thumb.seat(0))
+    thumb.open("0/live")
     expect(page.locator("#no-camera p:visible")).to_contain_text(reason)
     page.get_by_label(thumb.say("Take a photo")).set_input_files(photo_of(table))
-    expect(thumb.seat(0).locator("[data-card]")).to_have_count(5)
+    thumb.reach("piles")
+    assert cards_of(thumb, 0) == sorted(SHORT)
 
 
 def test_a_photo_on_its_way_is_not_left_behind_on_plain_http(new_phone, launch_chromium, live_server, table):
@@ -126,61 +140,152 @@ def test_a_photo_on_its_way_is_not_left_behind_on_plain_http(new_phone, launch_c
     thumb = Thumb(page).begin()
     with page.expect_request("**/0/photos"):
         thumb.photograph(0, as_jpeg(table.picture()))
-    page.goto(f"{page.url}/1/live")
+    thumb.open("1/live")
     expect(page.locator("#no-camera p:visible")).to_contain_text("has not been sent yet")
     expect(page.locator("#go-secure")).to_be_hidden()
 
 
+@pytest.fixture
+def filming(new_phone, launch_chromium, table, tmp_path):
+    """A round's first step, on a phone whose camera shows the table."""
+    flags = camera_showing(tmp_path / "table.mjpeg", [table.picture()] * 2)
+    return Thumb(new_phone(browser=launch_chromium(*flags))).begin()
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "code", "tries"),
+    [("0/live", 404, "unknown-deck", 1), ("frame", 503, "busy", 6), ("finish", 400, "same-photo", 1)],
+)
+def test_a_refusal_is_not_tried_for_ever(filming, table, path, status, code, tries):
+    page, refused, table.cards = filming.page, [], row(SHORT)
+
+    def refuse(route):
+        if route.request.method == "GET":
+            return route.continue_()
+        refused.append(route.request)
+        route.fulfill(status=status, json={"errors": [{"code": code, "message": "It cannot be done."}]})
+
+    page.route(f"**/{path}", refuse)
+    filming.open("0/live")
+    expect(page.locator("#trouble button")).to_be_visible()
+    expect(page.locator("#trouble")).to_contain_text("It cannot be done.")
+    page.wait_for_timeout(1500)  # a retry would have come by now
+    assert len(refused) == tries
+    page.unroute(f"**/{path}")
+    filming.tap("Try the camera again")
+    filming.reach("piles")
+
+
+def test_a_frozen_picture_is_not_taken_for_a_steady_one(filming, table):
+    page, frames, table.cards = filming.page, [], row(SHORT)
+    page.add_init_script(STALLING_CAMERA)
+    page.on("request", lambda request: request.url.endswith("/frame") and frames.append(request))
+    filming.open("0/live")
+    expect(page.locator("#frozen")).to_be_visible()
+    expect(page.locator("#finish")).to_be_disabled()
+    assert len(frames) <= 1
+    page.evaluate("setInterval(paint, 50)")
+    filming.reach("piles")
+
+
 def point(page, across, down):
-    page.locator("#areas").scroll_into_view_if_needed()
+    page.locator("#areas").evaluate("sheet => sheet.scrollIntoView({block: 'center'})")
     box = page.locator("#areas").bounding_box()
     return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
 
 def drag(page, left, top, right, bottom):
+    page.locator("#areas").hover()  # this waits until the page takes taps
     page.mouse.move(*point(page, left, top))
     page.mouse.down()
     page.mouse.move(*point(page, right, bottom), steps=2)
     page.mouse.up()
 
 
+def swipe_up(page):
+    """Gives how far a finger on the picture scrolled the page."""
+    (x, y), before = point(page, 0.3, 0.8), page.evaluate("scrollY")
+    touch = page.context.new_cdp_session(page)
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 6, "touchEnd"]):
+        points = [{"x": x + 6 * step, "y": y - 20 * step}] * (kind != "touchEnd")
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    return page.wait_for_function("before => scrollY - before", arg=before).json_value()
+
+
+def drawn(page):
+    return page.locator(".area:not([hidden])").evaluate_all("areas => areas.map(area => area.style.inset)")
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_one_photo_of_the_table_is_split_by_drawn_areas(new_phone, live_server, table, axe, language):
-    page, say = new_phone(language), translator(language)
-    page.goto("/")
-    page.get_by_role("button", name=say("The whole table at once")).click()
-    page.wait_for_url("**/areas")
-    page.get_by_label(say("From the gallery")).set_input_files(photo_of(table))
+    page = new_phone(language)
+    thumb = Thumb(page, language).begin()
+    thumb.open("areas")
+    with page.expect_response("**/areas/photo") as opening:
+        page.get_by_label(thumb.say("From the gallery")).set_input_files(photo_of(table))
     expect(page.locator("#marks polygon")).to_have_count(10)
     drag(page, 0.1, 0.02, 0.9, 0.3)
     expect(page.locator("#pile-0 .live-points dd")).to_have_text("3")
-    live_server.app.extensions["live-sources"].clear()  # as after a long wait: the page sends it again
+    # As after a long wait, the server forgets the photo, and the page sends it again.
+    live_server.app.extensions["services"].cameras.close(opening.value.json()["id"])
     for corner in (0.9, 0.98), (0.1, 0.7):
         page.touchscreen.tap(*point(page, *corner))
     expect(page.locator("#pile-1 .live-points dd")).to_have_text("5")
     assert axe(page) == []
-    thumb = Thumb(page, language)
     thumb.tap("Use these cards")
-    thumb.expect_receipt("6")  # three gwang, and gwang bak
+    thumb.reach("winner")
+    assert [cards_of(thumb, seat) for seat in (0, 1)] == [sorted(SHORT), sorted(OTHER)]
 
 
-def test_a_fixed_camera_keeps_its_areas_and_follows_the_cards(new_phone, launch_chromium, table, tmp_path):
-    page = new_phone(
-        browser=launch_chromium(*camera_showing(tmp_path / "table.mjpeg", [table.picture()] * 2))
-    )
-    thumb = Thumb(page).begin()
-    page.evaluate("areas => localStorage.setItem('areas.1', areas)", STORED_AREAS)
-    page.get_by_role("button", name="The whole table at once").click()
-    page.wait_for_url("**/areas")
-    thumb.tap("Fixed camera")
+def test_areas_outlast_stray_fingers_another_language_and_a_third_player(phone, table):
+    thumb = Thumb(phone).begin()
+    thumb.open("areas")
+    cards, table.cards = table.cards, []
+    phone.get_by_label("From the gallery").set_input_files(photo_of(table))
+    expect(phone.locator("#trouble")).to_contain_text("No cards were found in this photo")
+    table.cards = [*cards, *row(["1-tti", "2-tti", "3-tti"], y=142)]
+    phone.get_by_label("From the gallery").set_input_files(photo_of(table))
+    expect(phone.locator("#marks polygon")).to_have_count(13)
+    drag(phone, 0.1, 0.02, 0.9, 0.3)
+    drag(phone, 0.1, 0.7, 0.9, 0.98)
+    expect(phone.locator(".live-points dd")).to_have_text(["3", "5"])
+    areas = drawn(phone)
+
+    for stray in (0.2, 0.2), (0.8, 0.6):
+        phone.touchscreen.tap(*point(phone, *stray))
+    assert (swipe_up(phone) > 0, drawn(phone)) == (True, areas)
+
+    thumb.tap("Add a third player")
+    expect(phone.locator("[name=seat][value='2']")).to_be_checked()
+    drag(phone, 0.1, 0.35, 0.9, 0.65)
+    expect(phone.locator(".live-points dd")).to_have_text(["3", "5", "3"])
+    phone.get_by_role("link", name="한국어").click()
+    expect(phone.locator("html")).to_have_attribute("lang", "ko")
+    expect(phone.locator(".live-points dd")).to_have_text(["3", "5", "3"])
+    assert drawn(phone)[:2] == areas
+
+
+def test_a_fixed_camera_keeps_its_areas_in_any_language_and_follows_the_cards(filming, table):
+    page = filming.page
+    stored = json.loads(STORED_AREAS) | {
+        "남쪽": [0.1, 0.7, 0.5, 0.98]
+    }  # drawn in Korean, by the first release
+    page.evaluate("areas => localStorage.setItem('areas.1', areas)", json.dumps(stored))
+    filming.open("areas")
+    filming.tap("Fixed camera")
     expect(page.locator("#pile-0 .live-points dd")).to_have_text("3")
+    assert len(drawn(page)) == 2
+    filming.press("[name=seat][value='1']")
     drag(page, 0.1, 0.7, 0.9, 0.98)
+    filming.press("[name=seat][value='1']")
     page.locator("#areas").press("Shift+ArrowRight")
     stored = json.loads(page.evaluate("localStorage.getItem('areas.1')"))
     assert stored["South"] == pytest.approx([0.1, 0.7, 0.92, 0.98], abs=0.01)
+    page.get_by_role("link", name="한국어").click()
+    expect(page.locator("html")).to_have_attribute("lang", "ko")
     expect(page.locator(".live-points dd")).to_have_text(["3", "5"])
     table.cards[0].code = "12-yul"
     expect(page.locator(".live-points dd")).to_have_text(["0", "5"])
-    thumb.tap("Use these cards")
-    expect(thumb.seat(1).locator("[data-card]")).to_have_count(5)
-    assert cards_in(thumb.seat(0)) == sorted(["12-yul", *SHORT[1:]])
+    filming.press("#finish")
+    filming.reach("winner")
+    assert cards_of(filming, 0) == sorted(["12-yul", *SHORT[1:]])

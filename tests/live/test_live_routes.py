@@ -219,14 +219,15 @@ def test_a_fixed_camera_shows_every_pile_and_follows_changes(page):
 
 
 @pytest.mark.parametrize("reader", [None])
-def test_piles_in_drawn_areas_are_not_asked_about_as_several_piles(client, page):
+def test_piles_in_drawn_areas_are_not_asked_about_as_several_piles(client, services, page):
     page.table = Tabletop(row(SHORT, y=15) + row(OTHER, y=270))
     photo = as_jpeg(cv2.resize(page.table.picture(), None, fx=2, fy=2)), "table.jpg"
     detected = client.post("/api/detect", data={"photo": (io.BytesIO(photo[0]), photo[1])}).json
     assert "several-piles" in [warning["code"] for warning in detected["warnings"]]
     page.open("/areas/photo", photo=(io.BytesIO(photo[0]), photo[1]))
     page.finish(areas=AREAS)
-    assert (page.piles(), page.screen.win(0).step) == ([sorted(SHORT), sorted(OTHER)], "result")
+    assert page.piles() == [sorted(SHORT), sorted(OTHER)]
+    assert [photo.warnings for photo in services.drafts.load(page.screen.id).photos.values()] == [(), ()]
 
 
 def test_one_photo_is_split_and_an_area_without_cards_gives_no_pile(page):

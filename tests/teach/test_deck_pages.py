@@ -12,6 +12,7 @@ from scorer.translation import translator
 from scorer.vision.photo import jpeg_of
 from scorer.vision.taught.deck_file import DeckFile
 from tests.app.rounds import words
+from tests.support.thumbs import Thumb
 from tests.teach.decks import SAMPLE, misnamed, released_deck, visitor
 from tools.laid_deck import in_rows, photograph
 
@@ -48,8 +49,11 @@ def test_a_deck_is_taught_in_two_photos_after_a_refused_one_and_then_read(
     expect(page.get_by_role("heading", level=1)).to_have_text("<b>고양이</b>")
     assert [face.card for face in decks.load("<b>고양이</b>").jokers] == ["joker-3", "joker-3"]
     page.get_by_role("button", name=_("Score a round with it")).click()
-    page.locator("input[multiple][data-seat='0']").set_input_files(file_of([[art[0][1], art[8][1]]]))
-    expect(page.locator("#seat-0").get_by_alt_text(_("March gwang (curtain)")).first).to_be_visible()
+    thumb = Thumb(page, language)
+    thumb.photograph(0, file_of([[art[0][1], art[8][1]]]))
+    thumb.reach("piles")
+    thumb.open("0")
+    expect(page.get_by_alt_text(_("March gwang (curtain)")).first).to_be_visible()
 
 
 def test_a_photo_that_did_not_get_through_can_be_sent_again(phone, ours):

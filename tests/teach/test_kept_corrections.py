@@ -158,7 +158,7 @@ def test_an_undone_rounds_photo_is_forgotten(game, client, data, way):
     if way == "api":
         client.post(f"{game.api}/entries/1/undo", json=seen)
     else:
-        client.post(f"/g/{game.id}/entries/1/undo", data=seen)
+        client.post(f"/g/{game.id}/entries/1/undo", data={"seen": seen["version"]})
     assert lines(data) == []
 
 

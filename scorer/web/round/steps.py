@@ -41,6 +41,7 @@ blueprint.record_once(lambda setup: setup.app.jinja_env.globals.update(NUMBERS=N
 
 SAMPLE_PHOTOS = ("north.jpg", "south.jpg")
 LIKELY_POINTS = 8
+_STRANGE_ART = ("unfamiliar-deck", "other-deck")
 
 
 def _go_to(draft_id: str, path: str = "") -> Response:
@@ -183,6 +184,9 @@ def questions(draft_id: str, key: str | None = None) -> str | Response:
     if not key:
         if opened.draft.uses_piles and (undecided := undecided_photo(opened.draft)):
             return render_round("ask_retake", opened, seat=undecided[0], photo=undecided[1])
+        # A deck's own art is read as cards that do not add up, and the cause is the better thing to show.
+        if art := next((c for c in reviewed.warnings if c.problem.code in _STRANGE_ART and c.matters), None):
+            return render_round("ask_check", opened, check=wording.check_view(opened, art))
         if reviewed.problems:
             return render_round("problems", opened, problems=wording.sentences(reviewed.problems))
         if reviewed.checks and isinstance(check := reviewed.checks[0], PileCheck) and check.findings:
