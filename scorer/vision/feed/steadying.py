@@ -10,7 +10,7 @@ import numpy as np
 from scorer.cards import COPIES
 from scorer.problems import Problem
 from scorer.vision import doubts
-from scorer.vision.boxes import sides, straighten
+from scorer.vision.boxes import straighten
 from scorer.vision.detections import Corners, Detection, FoundCard
 from scorer.vision.feed import advice
 from scorer.vision.feed.motion import NO_MOTION, Landmarks, Motion
@@ -24,7 +24,7 @@ from scorer.vision.feed.tracks import (
     motion_by_names,
     pair_up,
 )
-from scorer.vision.looks import look_of
+from scorer.vision.looks import looks_of
 from scorer.vision.reader import Deck, Reader
 
 # Seconds for which the camera must rest. A doubt gets time to clear, and a pan to go on.
@@ -149,9 +149,10 @@ class Feed:
         height, width = picture.shape[:2]
         boxes = [view.move(track.corners) for track in self._survey.cards]
         crops = np.array([straighten(picture, box) for box in boxes])
+        looks = looks_of(crops, np.array(boxes))
         cards = tuple(
-            replace(card, corners=_corners(box), look=look_of(crop, float(np.divide(*sides(box)))))
-            for card, box, crop in zip(self._named.cards.values(), boxes, crops, strict=True)
+            replace(card, corners=_corners(box), look=look)
+            for card, box, look in zip(self._named.cards.values(), boxes, looks, strict=True)
         )
         of_picture = doubts.photo_doubts(cards, crops, (width, height), taught=self._deck is not None)
         # A photo's edge tells nothing here: the survey knows what lay beyond it.
