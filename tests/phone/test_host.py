@@ -59,7 +59,7 @@ def test_every_link_of_every_page_stays_under_the_sites_path(new_host):
             answer = host.answer("GET", f"https://cards.example{path}")
             assert answer.status < 500, path
             waiting += [value for name, value in answer.headers if name == "Location"]
-            waiting += re.findall(r'="(/[^"]*)"', answer.body.decode(errors="replace"))
+            waiting += re.findall(r'(?<!value)="(/[^"]*)"', answer.body.decode(errors="replace"))
     assert len(seen) > 15
 
 
@@ -90,6 +90,22 @@ def test_what_could_not_be_stored_is_refused_and_not_done(new_host, code, status
     answer = post(host, f"/api/games/{game}/rounds", ROUND, not_stored=code)
     assert (answer.status, code_of(answer)) == (status, code)
     assert totals(host, game) == {"North": 7, "South": -7}
+
+
+def test_a_game_of_typed_points_does_not_wait_for_vision(tmp_path):
+    script = f"""
+from scorer.hosts.phone.start import start
+client = start("http://localhost", {str(tmp_path)!r}).app.test_client()
+game = client.post("/api/games", json=dict(players=["North", "South"])).json["id"]
+draft = client.get(f"/g/{{game}}/round", follow_redirects=True).request.path.rpartition("/")[0]
+client.post(f"{{draft}}/cards", data=dict(way="points", ending="stop", winner=0))
+client.post(f"{{draft}}/points", data=dict(way="points", ending="stop", calls_of=0, points=7))
+assert b'id="due"' in client.get(f"{{draft}}/result").data
+for path in ("/", f"/g/{{game}}", f"/g/{{game}}/settle", f"{{draft}}/0/picker", f"{{draft}}/0/counts"):
+    assert client.get(path, follow_redirects=True).status_code == 200, path
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=CHECKOUT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 def test_the_app_imports_nothing_that_a_phone_lacks(tmp_path):

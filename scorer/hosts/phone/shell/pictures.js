@@ -55,7 +55,7 @@ function using(codec, work) {
   try {
     return work(codec);
   } catch (error) {
-    // Pyodide takes anything else that is thrown for a crash of its own.
+    // C++ throws a bare pointer.
     throw error instanceof Error ? error : new Error("libjpeg-turbo refused the picture.");
   } finally {
     codec.delete();

@@ -17,6 +17,7 @@ let engine;
 let started; // a promise that Python answers
 let running = false;
 let earlyTap; // the last link or form that was used before Python ran
+let earlyAnswer; // the answer to that form, for the frame to fetch
 let navigations = 0;
 let returnable = false; // whether the frame's page can be opened again by its address
 
@@ -82,8 +83,10 @@ async function startEngine() {
 
 /** Brings the frame to where the person wants to be, now that Python runs. */
 async function catchUp(url) {
-  if (earlyTap?.method === "GET") return frame.contentWindow.location.assign(earlyTap.url);
-  if (earlyTap) return frame.contentWindow.location.assign(new URL(header(await ask(earlyTap), "Location") ?? APP, APP));
+  if (earlyTap) {
+    if (earlyTap.method !== "GET") earlyAnswer = await ask(earlyTap);
+    return frame.contentWindow.location.assign(earlyTap.url);
+  }
   if (url !== APP) return go(url);
   const before = navigations;
   const [real, drawn] = await Promise.all([ask({ method: "GET", url, headers: [] }), startPageDrawnAhead()]);
@@ -107,12 +110,13 @@ async function serve(request) {
     show({ covered: true });
     return STAY;
   }
-  const answer = await ask(request);
+  const answer = earlyAnswer ?? (await ask(request));
+  returnable = !earlyAnswer && request.method === "GET" && answer.status === 200;
+  earlyAnswer = null;
   if (header(answer, "Content-Disposition")?.startsWith("attachment")) {
     saveFile(answer);
     return STAY;
   }
-  returnable = request.method === "GET" && answer.status === 200;
   return answer;
 }
 
