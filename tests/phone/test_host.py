@@ -98,7 +98,7 @@ from scorer.hosts.phone.start import start
 client = start("http://localhost", {str(tmp_path)!r}).app.test_client()
 game = client.post("/api/games", json=dict(players=["North", "South"])).json["id"]
 draft = client.get(f"/g/{{game}}/round", follow_redirects=True).request.path.rpartition("/")[0]
-client.post(f"{{draft}}/cards", data=dict(way="points", ending="stop", winner=0))
+client.post(draft, data=dict(way="points", ending="stop", winner=0))
 client.post(f"{{draft}}/points", data=dict(way="points", ending="stop", calls_of=0, points=7))
 assert b'id="due"' in client.get(f"{{draft}}/result").data
 for path in ("/", f"/g/{{game}}", f"/g/{{game}}/settle", f"{{draft}}/0/picker", f"{{draft}}/0/counts"):

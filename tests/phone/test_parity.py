@@ -7,15 +7,18 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
+from scorer.vision.photo import jpeg_of
 from tests.support.needs import CHECKOUT
+from tests.support.thumbs import as_file
+from tools.laid_deck import art_deck, in_rows, photograph
 
 pytestmark = pytest.mark.slow
 
 SAMPLE = CHECKOUT / "static" / "sample" / "north.jpg"
 
 
-def on_server(client, photo):
-    return client.post("/api/detect", data={"photo": (io.BytesIO(photo), "photo")}).json
+def on_server(client, photo, **fields):
+    return client.post("/api/detect", data={"photo": (io.BytesIO(photo), "photo"), **fields}).json
 
 
 def pile(detection):
@@ -39,6 +42,33 @@ def test_the_piles_are_the_servers(offline_phone, client, shared, name):
     assert len(photos) >= 20
     piles = {file: pile(offline_phone.api("detect", photo=photo)) for file, photo in photos.items()}
     assert piles == {file: pile(on_server(client, photo)) for file, photo in photos.items()}
+
+
+def test_a_whole_table_is_split_as_on_the_server(offline_phone, client, shared):
+    def split(detection):
+        parts = [*detection["piles"], detection["field"]]
+        return [sorted(detection["cards"][index]["card"] for index in part) for part in parts]
+
+    photos = [path.read_bytes() for path in sorted((shared / "test-hard" / "whole-tables").glob("*.jpg"))[:3]]
+    splits = [split(offline_phone.api("detect", photo=photo, table="true")) for photo in photos]
+    assert splits == [split(on_server(client, photo, table="true")) for photo in photos]
+    assert min(map(len, splits)) >= 3
+
+
+def test_a_deck_that_was_taught_on_the_phone_reads_there_and_on_the_server(offline_phone, client):
+    art, app = art_deck(0), offline_phone.app
+    app.goto(f"{offline_phone.url}app/decks/teach")
+    app.set_input_files("#photos input[multiple]", as_file(jpeg_of(photograph(in_rows(art[:48])))))
+    app.get_by_label("The deck's name").fill("고양이")
+    app.get_by_role("button", name="Save the deck").click()
+    with offline_phone.page.expect_download() as download:
+        app.get_by_role("link", name="Export this deck").click()
+    assert download.value.suggested_filename == "deck-고양이.json"
+    client.post("/decks", data={"deck": (io.BytesIO(download.value.path().read_bytes()), "deck.json")})
+
+    photo, codes = jpeg_of(photograph(in_rows(art[8:16]))), sorted(code for code, _ in art[8:16])
+    assert pile(offline_phone.api("detect", photo=photo, deck="고양이")) == codes
+    assert pile(on_server(client, photo, deck="고양이")) == codes
 
 
 def test_the_payouts_are_the_servers(offline_phone, client, shared):
