@@ -45,14 +45,6 @@ def reweighed(card: FoundCard, chances: Mapping[str, float], name: str) -> Found
     return replace(found_card(chances, card.corners, name), look=card.look)
 
 
-def chances_of(card: FoundCard) -> dict[str, float]:
-    return {**{other.card: other.confidence for other in card.alternatives}, card.card: card.confidence}
-
-
-def is_confirmed(card: FoundCard) -> bool:
-    return card.confidence == 1 and not card.alternatives
-
-
 @dataclass(frozen=True)
 class Fit:
     """`clashes` gives the cards that were clearly read as a code of which the deck has too few."""

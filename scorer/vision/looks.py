@@ -30,8 +30,8 @@ _RIM = 4  # compared pixels at each edge, which all cards have in common
 _LEAST_SHOWN = 0.6  # of a card's width; narrower strips of different cards can look the same
 _SAME_PART = 0.75  # the narrower of two looks over the wider
 _WORTH_ALIGNING, _ALIGNING_STEPS = 0.7, 5
-_ALIKE = 0.48  # the largest local difference, in standard deviations of the art
-_STIFF_COLOURS = 2.0
+_ALIKE = 0.42  # the largest local difference, in standard deviations of the art
+_STIFF_TONES, _STIFF_COLOURS = 0.3, 2.0
 _MOST_WARP = np.array([[0.12, 0.06, 2.5], [0.1, 0.07, 2.5]])
 _RECALLED = 0.99
 
@@ -164,13 +164,13 @@ def _difference(narrow: np.ndarray, wide: np.ndarray) -> float:
         return np.inf
     turned, row, start = np.unravel_index(errors.argmin(), (2, 5, len(starts)))
     seen = np.ascontiguousarray(wide[::-1, ::-1] if turned else wide)
-    misfit = _misfit(_standard(inner[None])[0], seen, (starts[start], int(row)))
+    misfit = _misfit(inner, seen, (starts[start], int(row)))
     return float(np.sqrt(cv2.blur(np.square(misfit).mean(axis=2), (7, 7)).max()))
 
 
-def _misfit(template: np.ndarray, picture: np.ndarray, start: tuple[int, int]) -> np.ndarray:
-    """What is left between the two once a box's small errors and the lamp's colour are taken out (Lucas-Kanade)."""
-    rows, columns = template.shape[:2]
+def _misfit(part: np.ndarray, picture: np.ndarray, start: tuple[int, int]) -> np.ndarray:
+    """What still differs once the boxes' small errors and the light are fitted away (Lucas-Kanade)."""
+    template, (rows, columns) = _standard(part[None])[0], part.shape[:2]
     y, x = np.mgrid[:rows, :columns].astype(np.float32)[..., None]
     down, across = np.gradient(template, axis=(0, 1))
     motions = [slope * term for slope in (across, down) for term in (x, y, 1)]
@@ -179,12 +179,15 @@ def _misfit(template: np.ndarray, picture: np.ndarray, start: tuple[int, int]) -
         template**2,
         template - template.mean(axis=2, keepdims=True),
     ]  # the camera's curve and saturation
+    tones += [part * (x - columns / 2), part * (y - rows / 2)]  # a shadow's edge
     basis = np.stack([*motions, *tones, *lights], axis=-1).reshape(
         -1, len(motions) + len(tones) + len(lights)
     )
     normal = basis.T @ basis
     # A lamp changes colours only a little, or a red sky could pass for a white one.
-    stiffness = np.diag(normal) * ([0] * len(motions) + [0.3] * len(tones) + [_STIFF_COLOURS] * len(lights))
+    stiffness = np.diag(normal) * (
+        [0] * len(motions) + [_STIFF_TONES] * len(tones) + [_STIFF_COLOURS] * len(lights)
+    )
     solver = np.linalg.pinv(normal + np.diag(stiffness)) @ basis.T
     first = np.array([[1, 0, start[0]], [0, 1, start[1]]], float)
     warp = first.copy()

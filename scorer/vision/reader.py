@@ -75,7 +75,7 @@ class Reader:
         if any(doubt.code == "no-colour" for doubt in doubts):
             warnings = [doubt for doubt in doubts if doubt.code == "no-colour"]  # it causes all the others
         else:
-            places = spoiled_places(picture, fit.cards, seen.corners, seen.unread, self._plain_cards)
+            places = spoiled_places(picture, fit.cards, seen.corners, seen.unread, self.plain_cards)
             spoiled = [place.warning(scale) for place in places]
             # Glare on a card that was found is often the edge of a spot that is already reported.
             has_glare = any(place.code == "glare" for place in places)
@@ -98,7 +98,7 @@ class Reader:
         unread = without_bare_cloth(picture, unread, corners)
         return Sightings(corners, cut(corners), verdict.chances[order, :-1], verdict.plain[order], unread)
 
-    def _plain_cards(self, pixels: np.ndarray) -> np.ndarray:
+    def plain_cards(self, pixels: np.ndarray) -> np.ndarray:
         """The corners of what both networks take for a card, in one look at a small picture."""
         picture = Pyramid(pixels)
         boxes = self.finder.look_over(picture, 1)

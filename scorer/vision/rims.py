@@ -63,13 +63,16 @@ def _between_rims(strips: np.ndarray, shown: np.ndarray) -> Iterator[tuple[int, 
     rims, papers = _rims_and_papers(strips)
     is_rim = _is_rim(strips, rims, papers)
     body, green = is_rim[:, _END:-_END], strips[:, _END:-_END, :, 1]
-    lines = _straightest(body) > 0.95
+    lines = _straightest(body) > 0.91
+    lines[:, :2] = lines[:, -2:] = False  # a leaning line would wrap round here
     closed = is_rim[:, 1:_END].any(axis=1) & is_rim[:, -_END:-1].any(axis=1)
     # Print has both paper and ink along it, and cloth is all of a kind.
     level = papers[:, None]
     printed = (
         (green.max(axis=1) > 0.6 * level) & (green.std(axis=1) > 0.14 * level) & (body.mean(axis=1) < 0.6)
     )
+    upper, lower = np.array_split(body, 2, axis=1)
+    printed &= (upper.mean(axis=1) < 0.8) & (lower.mean(axis=1) < 0.8)  # not the corner of a crooked card
     coloured_rims = np.ptp(rims, axis=1) > 0.35 * papers
     # On a cloth of the rim's own black, any white stripe would seem to be closed.
     closed &= coloured_rims[:, None] | ~is_rim[:, [0, -1]].all(axis=1)
@@ -124,7 +127,10 @@ def _rims_and_papers(strips: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     own = strips[:, :, _ASIDE + 3 : _ASIDE + 15]
     ends = own[:, [_BEYOND, _BEYOND + 1, -_BEYOND - 2, -_BEYOND - 1]]
     papers = own[:, _BEYOND:-_BEYOND, :, 0].max(axis=(1, 2))
-    return np.median(ends, axis=(1, 2)).astype(np.int16), papers.astype(np.float32)
+    # A box is seldom exact, so some of these rows lie on cloth or paper. The reddest is the rim.
+    rows = np.median(ends, axis=2)
+    rims = rows[np.arange(len(rows)), (rows[..., 0] - 1.3 * rows[..., 1]).argmax(axis=1)]
+    return rims.astype(np.int16), papers.astype(np.float32)
 
 
 def _is_rim(pixels: np.ndarray, rims: np.ndarray, papers: np.ndarray) -> np.ndarray:

@@ -323,17 +323,13 @@ def _merge(
 
 def _piles_cost(piles: Sequence[_Cluster]) -> float:
     """How unlike players' piles these are in what they hold."""
-    own = sum(
-        _PILE
-        + _ODD_IN_PILE * pile.odd_months.bit_count()
-        + _LONE_CARD_PILE * (pile.count == 1)
-        + _SKEW * (1 - abs(pile.heading_sum) / pile.count)
-        for pile in piles
-    )
-    shared = sum((first.kinds & second.kinds).bit_count() for first, second in combinations(piles, 2))
-    return (
-        own + _SHARED_KIND * shared / max(len(piles) - 1, 1) * len(piles) / 2 + _ONLY_PILE * (len(piles) == 1)
-    )
+    cost = _ONLY_PILE * (len(piles) == 1)
+    for pile in piles:
+        cost += _PILE + _LONE_CARD_PILE * (pile.count == 1) + _ODD_IN_PILE * pile.odd_months.bit_count()
+        cost += _SKEW * (1 - abs(pile.heading_sum) / pile.count)
+    shared = [(first.kinds & second.kinds).bit_count() for first, second in combinations(piles, 2)]
+    # Three piles make three pairs, whose evidence overlaps.
+    return cost + _SHARED_KIND * sum(shared) * (1 if len(piles) < _MOST_PILES else 0.75)
 
 
 def _seating_cost(piles: Sequence[_Cluster], field: Sequence[_Cluster]) -> float:

@@ -49,19 +49,19 @@ def spoiled_places(
     around = Surroundings(picture, boxes)
     unsure = np.array([not card.sure for card in cards])
     red_art = np.array([card.card.endswith(("tti", "ssangpi")) for card in cards])
+    missed = [
+        corners
+        for patch in around.printed_patches()
+        for corners in _missed_card(picture, patch, boxes, around.card_width, find)
+    ]
     suspects = [
         *(SpoiledPlace("glare", corners) for corners in around.lamps()),
         *(
             SpoiledPlace("covered", corners)
             for corners in around.covers(np.concatenate([unread, boxes[unsure]]))
         ),
-        *(
-            SpoiledPlace(_MISSED_IN[patch.light], corners)
-            for patch in around.printed_patches()
-            for corners in _missed_card(picture, patch, boxes, around.card_width, find)
-        ),
         *(SpoiledPlace("sliver", corners) for corners in slivers(picture, boxes, red_art)),
-        *(SpoiledPlace("unread-card", corners) for corners in unread),
+        *(SpoiledPlace(_MISSED_IN[around.light_on(corners)], corners) for corners in (*unread, *missed)),
     ]
     places: list[SpoiledPlace] = []
     for suspect in suspects:

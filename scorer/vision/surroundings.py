@@ -16,8 +16,6 @@ from scorer.vision.boxes import areas, enlarged
 from scorer.vision.finder import Pyramid
 from scorer.vision.spacing import card_width, distances_to, outline_of
 
-Light = Literal["dark", "pale", "plain"]
-
 _PIXELS = 16  # to a card's width
 _MARGIN = 3.5
 
@@ -43,7 +41,6 @@ class PrintedPatch:
     centre: np.ndarray
     low: float
     high: float
-    light: Light
 
 
 class Surroundings:
@@ -152,7 +149,7 @@ class Surroundings:
         return bool(_alike(around[::3], colour).mean() < 0.5)
 
     def printed_patches(self) -> Iterator[PrintedPatch]:
-        """The likeliest place beside the cards for a missed one: in shadow, under glare and in plain light."""
+        """The likeliest place for a missed card: one in shadow, one under glare and one in plain light."""
         window = np.ones((_PIXELS * 3 // 4 + 1,) * 2, np.uint8)
         grey = cv2.cvtColor(self._pixels, cv2.COLOR_RGB2GRAY)
         coarse = cv2.blur(grey, (2, 2))
@@ -164,13 +161,20 @@ class Surroundings:
         dark = (high < _DEEP_SHADOW * paper) & (low < 0.55 * high) & (high - low > 3)
         pale = (low > _PALED * paper) & (high > 0.75 * paper) & (detail > 0.012 * paper)
         plain = (low < _PALED * paper) & (high > 0.6 * paper) & (detail > 0.08 * paper)
-        kinds: dict[Light, np.ndarray] = {"dark": dark, "pale": pale, "plain": plain}
-        for light, places in kinds.items():
+        for places in (dark, pale, plain):
             if (places & free).any():
                 strength = np.where(places & free, detail / (high + 5), -1)
                 y, x = np.unravel_index(strength.argmax(), grey.shape)
                 centre = np.array([x, y]) / self._scale + self._origin
-                yield PrintedPatch(centre, float(low[y, x]), float(high[y, x]), light)
+                yield PrintedPatch(centre, float(low[y, x]), float(high[y, x]))
+
+    def light_on(self, box: np.ndarray) -> Literal["dark", "pale", "plain"]:
+        """Whether a card in this box lies in deep shadow, under glare, or in the light of the others."""
+        levels = self._pixels[self._filled((enlarged(box, 0.85)[None] - self._origin) * self._scale), 1]
+        if not len(levels):
+            return "plain"
+        low, high = np.percentile(levels, (3, 75)) / self._paper[1]
+        return "dark" if high < _DEEP_SHADOW / 2 else "pale" if low > _PALED else "plain"
 
     def _paper_colour(self) -> np.ndarray:
         """The white of the typical card, which one glaring or shaded card does not change."""

@@ -5,23 +5,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from scorer.cards import CODES, COPIES
-from scorer.vision.detections import Detection, FoundCard
-from scorer.vision.fitting import doubted, fit_to_deck, found_card
+from scorer.vision.detections import FoundCard
+from scorer.vision.fitting import doubted, fit_to_deck
 from scorer.vision.piles import fit_round
-
-
-def box(x, y=100):
-    return ((x, y), (x + 100, y), (x + 100, y + 155), (x, y + 155))
-
-
-def seen(chances, x=0):
-    return found_card({chances: 0.999} if isinstance(chances, str) else chances, box(x))
-
-
-def photo(*cards, start=50):
-    """A row of cards, 120 px apart, that fills the frame."""
-    found = tuple(seen(card, start + 120 * index) for index, card in enumerate(cards))
-    return Detection("photo.jpg", start + 120 * len(cards), 400, found)
+from tests.vision.laying import box, photo, seen
 
 
 def codes(pile):

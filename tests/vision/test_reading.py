@@ -20,6 +20,7 @@ from scorer.vision.judging import judge
 from scorer.vision.namer import CLASSES
 from scorer.vision.photo import Photo, open_photo
 from tests.support.needs import CHECKOUT
+from tests.vision.laying import read, warnings
 
 SAMPLE = CHECKOUT / "static" / "sample"
 PILE = ("1-gwang", "3-gwang", "2-yul", "9-yul", "1-tti", "6-tti", "10-pi", "12-ssangpi")
@@ -33,16 +34,8 @@ def scene_of(cards, **setting):
     return compose(rng, faces, replace(Setting(1600, 1200, "overlapped", surface="wood"), **setting), [])
 
 
-def read(pixels):
-    return shipped_reader().read(Photo.from_pixels(np.ascontiguousarray(pixels), "pile.jpg"))
-
-
 def codes(detection):
     return sorted(card.card for card in detection.cards)
-
-
-def warnings(detection):
-    return [warning.code for warning in detection.warnings]
 
 
 def test_the_sample_round_is_read_right_with_no_doubt():
