@@ -1,5 +1,6 @@
 """A draft is kept, and bad input neither breaks nor changes it."""
 
+import hashlib
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ from scorer.app.clients import Client
 from scorer.app.draft import Draft
 from scorer.app.draft_store import DraftStore
 from scorer.web import create_app
+from tests.app.games import GameTable
 from tests.app.rounds import GUIDES_WINNER, SEVEN_IN_YUL, Screen, words
 
 DATA = Path(__file__).parent / "data"
@@ -210,3 +212,31 @@ def test_any_posts_leave_a_screen_that_opens(screen, posts):
         assert screen.send("/setup", **{field: value}).status_code in (303, 400)
     for step in ("", "/cards", "/piles", "/winner", "/points", "/calls", "/more", "/questions", "/result"):
         assert screen.find("h1", step)
+
+
+def in_slot(services, game, slot, **changes):
+    """Stores the sample of version 1 where that version kept this slot of a game."""
+    draft_id = hashlib.sha256(json.dumps([game.id, slot]).encode()).hexdigest()[:32]
+    draft = json.loads(sample(1)) | {"game": {"game": game.id, "slot": slot}, **changes}
+    draft["seats"] = draft["seats"][:2]
+    path = services.settings.data_dir / "drafts" / f"{draft_id}.json"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(draft), "utf-8")
+    return Screen(game.client, url=f"/round/{draft_id}")
+
+
+def test_a_games_drafts_of_version_1_are_found_saved_and_corrected(services, client):
+    game = GameTable(client, ("순자", "영수"))
+    begun = in_slot(services, game, "new:0")
+    assert game.screen().url == begun.url
+    begun.save()
+    assert game.totals["순자"] == 5600
+
+    correction = in_slot(services, game, "edit:1:1")
+    correction.set(go_1=0)
+    correction.save()
+    assert (game.totals["순자"], len(game.state["rounds"])) == (2800, 1)
+
+    saved = in_slot(services, game, "new:0", saved_url=f"/g/{game.id}")
+    assert client.get(saved.url).location == f"/g/{game.id}"
+    assert "Correct it from the game's page" in words(saved.send(go_0=1).text)

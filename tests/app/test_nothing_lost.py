@@ -3,6 +3,7 @@
 import base64
 import io
 import threading
+from dataclasses import replace
 
 import pytest
 from PIL import Image
@@ -10,7 +11,7 @@ from PIL import Image
 from scorer.problems import Problem
 from scorer.web import build_app
 from tests.app.games import GameTable
-from tests.app.rounds import FOUR_GWANG, SEVEN_IN_YUL, PlainBrowser, Screen, detection, words
+from tests.app.rounds import FOUR_GWANG, SEVEN_IN_YUL, PlainBrowser, Screen, detection, jpeg, words
 from tests.support.services import services_in
 
 BLURRED = Problem("blurred", "The photo is blurred. Hold the phone still and take it again.")
@@ -266,3 +267,21 @@ def test_after_a_restart_a_question_still_shows_its_card(services, screen):
     assert Image.open(io.BytesIO(base64.b64decode(image["href"].partition(",")[2]))).width > 100
     sure_card = f"/0/cards/{restarted.key_of('2-yul')}"
     assert not restarted.find("svg.photo, .close-up", sure_card) + restarted.find("svg.photo", "/0")
+
+
+def test_a_round_begun_from_the_whole_table_is_found_again(client, reader):
+    screen = Screen(client, url=client.post("/round/areas").location.removesuffix("/areas"))
+    reader.next = replace(detection(*SEVEN_IN_YUL, *HONGDAN), piles=(tuple(range(6)), (6, 7, 8)))
+    assert client.post(f"{screen.url}/table/photos", data={"photo": (io.BytesIO(jpeg()), "t.jpg")}).json[
+        "url"
+    ]
+    assert screen.url in client.get("/").text
+
+
+def test_a_second_phone_outside_a_game_learns_of_each_change(app, screen):
+    screen.pick(0, SEVEN_IN_YUL)
+    other = Screen(app.test_client(), url=screen.url)
+    shown = other.find("#draft[data-shared]", "/result")[0]["data-pulse"]
+    assert other.html("/pulse") == shown
+    screen.set(go_0=1)
+    assert (other.html("/pulse") != shown, other.due) == (True, ["8"])
