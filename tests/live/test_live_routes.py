@@ -4,7 +4,6 @@ import io
 import json
 import threading
 
-import cv2
 import pytest
 
 from scorer import limits
@@ -216,18 +215,6 @@ def test_a_fixed_camera_shows_every_pile_and_follows_changes(page):
     page.film(12, areas=AREAS)
     page.finish(areas=AREAS)
     assert page.piles() == [sorted(SHORT[1:]), sorted(OTHER)]
-
-
-@pytest.mark.parametrize("reader", [None])
-def test_piles_in_drawn_areas_are_not_asked_about_as_several_piles(client, services, page):
-    page.table = Tabletop(row(SHORT, y=15) + row(OTHER, y=270))
-    photo = as_jpeg(cv2.resize(page.table.picture(), None, fx=2, fy=2)), "table.jpg"
-    detected = client.post("/api/detect", data={"photo": (io.BytesIO(photo[0]), photo[1])}).json
-    assert "several-piles" in [warning["code"] for warning in detected["warnings"]]
-    page.open("/areas/photo", photo=(io.BytesIO(photo[0]), photo[1]))
-    page.finish(areas=AREAS)
-    assert page.piles() == [sorted(SHORT), sorted(OTHER)]
-    assert [photo.warnings for photo in services.drafts.load(page.screen.id).photos.values()] == [(), ()]
 
 
 def test_one_photo_is_split_and_an_area_without_cards_gives_no_pile(page):

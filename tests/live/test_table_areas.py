@@ -1,8 +1,11 @@
 """Splitting a whole table by areas."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from scorer.problems import Problem
 from scorer.vision.areas import cut_out, split_by_areas
 from scorer.vision.photo import Photo
 from tests.live.tabletop import OTHER, SHORT, Card, Tabletop, codes, doubts, row
@@ -41,6 +44,12 @@ def test_each_pile_that_the_frame_cuts_is_told():
         read(row(SHORT, 230, 15) + row(OTHER, 230, 270)), {0: (0, 0, 1, 0.3), 1: (0, 0.7, 1, 1)}
     )
     assert doubts(piles[0]) == doubts(piles[1]) == ["cut-off"]
+
+
+def test_areas_answer_the_warning_that_a_photo_shows_several_piles():
+    warnings = Problem("several-piles", "Split it."), Problem("too-dark", "Turn on a light.")
+    piles = split_by_areas(replace(read(PILES), warnings=warnings), {0: TOP, 1: BOTTOM})
+    assert doubts(piles[0]) == doubts(piles[1]) == ["too-dark"]
 
 
 def test_no_areas_and_no_cards():
