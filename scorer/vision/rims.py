@@ -7,7 +7,7 @@ import numpy as np
 
 from scorer.vision.boxes import sides
 from scorer.vision.finder import Pyramid
-from scorer.vision.spacing import CARD_LENGTH, card_width, distances_to
+from scorer.vision.spacing import CARD_LENGTH, Spacing, card_width, distances_to, linked_groups
 
 # A strip shows a box in its true proportions, with some of what lies round it.
 _COLUMNS_PER_WIDTH, _ROWS_PER_LENGTH = 40, 40
@@ -17,6 +17,7 @@ _END = 2 * _BEYOND  # the rows in which a card ends
 
 _WIDEST_SLIVER = 11  # columns of print between two rims
 _READABLE = 0.42  # card widths; a box as narrow as this is the sliver itself
+_WHOLE, _ABUTTING = 0.88, 0.07
 _WIDE_GAP = 0.7
 
 
@@ -43,10 +44,15 @@ def slivers(picture: Pyramid, cards: np.ndarray, red_art: np.ndarray) -> Iterato
     """
     width = card_width(cards)
     short, long = sides(cards)
-    boxes = cards[long > 0.8 * CARD_LENGTH * width]
-    is_whole = np.abs(short / np.maximum(long, 1) * CARD_LENGTH - 1) < 0.12
-    known, found = cards[red_art | is_whole | (short < _READABLE * width)], np.zeros((0, 2))
-    for index, left, right in _between_rims(_strips(picture, boxes), _shown_columns(boxes)):
+    shown = short / np.maximum(long, 1) * CARD_LENGTH
+    known = cards[red_art | (np.abs(shown - 1) < 1 - _WHOLE) | (short < _READABLE * width)]
+    # Some card lies on top of each row. Where none shows whole, the row goes on under a card that was missed.
+    topless = np.zeros(len(cards), bool)
+    for row in linked_groups(Spacing.of(cards, width).gaps < _ABUTTING):
+        topless[row] = shown[row].max() < _WHOLE
+    upright = long > 0.8 * CARD_LENGTH * width
+    boxes, found = cards[upright], np.zeros((0, 2))
+    for index, left, right in _between_rims(_strips(picture, boxes), _shown_columns(boxes), topless[upright]):
         box = boxes[index]
         first, last = (_column_step(box) * (column - _ASIDE) for column in (left - 3, right + 1))
         sliver = np.array([box[0] + first, box[0] + last, box[3] + last, box[3] + first])
@@ -58,14 +64,20 @@ def slivers(picture: Pyramid, cards: np.ndarray, red_art: np.ndarray) -> Iterato
             yield sliver
 
 
-def _between_rims(strips: np.ndarray, shown: np.ndarray) -> Iterator[tuple[int, int, int]]:
-    """Each strip that has a sliver, with the columns from and to which its print runs."""
+def _between_rims(
+    strips: np.ndarray, shown: np.ndarray, expected: np.ndarray
+) -> Iterator[tuple[int, int, int]]:
+    """Each strip that has a sliver, with the columns from and to which its print runs.
+
+    A sliver has a rim at both ends, but where one is `expected`, one end will do.
+    """
     rims, papers = _rims_and_papers(strips)
     is_rim = _is_rim(strips, rims, papers)
     body, green = is_rim[:, _END:-_END], strips[:, _END:-_END, :, 1]
     lines = _straightest(body) > 0.91
     lines[:, :2] = lines[:, -2:] = False  # a leaning line would wrap round here
-    closed = is_rim[:, 1:_END].any(axis=1) & is_rim[:, -_END:-1].any(axis=1)
+    top, bottom = is_rim[:, 1:_END].any(axis=1), is_rim[:, -_END:-1].any(axis=1)
+    closed = np.where(expected[:, None], top | bottom, top & bottom)
     # Print has both paper and ink along it, and cloth is all of a kind.
     level = papers[:, None]
     printed = (
