@@ -116,10 +116,14 @@ def read_archive(data: Any) -> tuple[Game, tuple[Change, ...]]:
     return game, history
 
 
-def _decoded(content: bytes) -> Any:
+def count_values(content: bytes) -> int:
     """Every value takes memory, however short it is, so they are counted before any is read."""
-    values = content.count(b",") + _CONTAINER_WEIGHT * (content.count(b"{") + content.count(b"["))
-    if len(content) > limits.IMPORT_BYTES or values > limits.IMPORT_VALUES:
+    plain = max(content.count(b","), content.count(b'"') // 3)
+    return plain + _CONTAINER_WEIGHT * (content.count(b"{") + content.count(b"["))
+
+
+def _decoded(content: bytes) -> Any:
+    if len(content) > limits.IMPORT_BYTES or count_values(content) > limits.IMPORT_VALUES:
         most = {"megabytes": limits.IMPORT_BYTES // limits.MEGABYTE, "values": limits.IMPORT_VALUES}
         raise Refusal(Problem("export-too-large", _TOO_LARGE, most))
     start = content[:1_000].removeprefix(codecs.BOM_UTF8).decode(wide_encoding(content) or "utf-8", "replace")

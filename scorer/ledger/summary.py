@@ -21,10 +21,11 @@ class Group:
         return [self.main, *self.sides] if self.main else self.sides
 
     def change(self) -> Totals:
+        """Return what each person won or lost over the whole group, the largest gain first."""
         change: Counter[str] = Counter()
         for row in self.rows:
             change.update(row.change())
-        return dict(change)
+        return {name: chips for name, chips in change.most_common() if chips}
 
 
 def groups(evening: Evening) -> list[Group]:

@@ -125,8 +125,8 @@ class Wording:
         plain = self.game.wager.model_copy(update={"chip_value": "0"})
         return plain.text(chips, self._language, self.translate, signed)
 
-    def amounts(self, amounts: Mapping[str, int]) -> str:
-        return ", ".join(f"{name} {self.amount(chips, signed=True)}" for name, chips in amounts.items())
+    def amounts(self, amounts: Mapping[str, int]) -> list[str]:
+        return [f"{name} {self.amount(chips, signed=True)}" for name, chips in amounts.items()]
 
     def entry(self, entry: Entry) -> str:
         _ = self.translate
@@ -186,13 +186,14 @@ class Wording:
             if owed != paid
         ]
 
-    def result(self, result: Result | None) -> str:
+    def result(self, result: Result | None) -> list[str]:
+        """Return what an entry came to, in parts that each belong on one line."""
         _ = self.translate
         if result is None:
-            return _("Not counted")
-        payments = (f"{each.payer} → {each.payee} {self.amount(each.chips)}" for each in result.paid)
-        text = ", ".join(payments) or self.amounts(result.logged) or _("Nobody pays")
-        return f"{text} ({_(_CARRY).format(carry=result.carry)})" if result.carry > 1 else text
+            return [_("Not counted")]
+        payments = [f"{each.payer} → {each.payee} {self.amount(each.chips)}" for each in result.paid]
+        parts = payments or self.amounts(result.logged) or [_("Nobody pays")]
+        return [*parts, _(_CARRY).format(carry=result.carry)] if result.carry > 1 else parts
 
     def change(self, change: Change) -> str:
         _, own = self.translate, change.effects[0]
@@ -201,9 +202,9 @@ class Wording:
             return f"{text} {'; '.join(self.details(change.entry, self.game.row(change.number).terms))}."
         if change.totals_before == change.totals_after:
             return text
+        before, after = (", ".join(self.result(each)) for each in (own.before, own.after))
         if change.action == "add":
-            return f"{text} {self.result(own.after)}."
-        before, after = self.result(own.before), self.result(own.after)
+            return f"{text} {after}."
         return f"{text} " + _("Before: {before}. After: {after}.").format(before=before, after=after)
 
     def ending(self, terms: Terms) -> str:
@@ -239,7 +240,7 @@ class Wording:
         _, game, evening = self.translate, self.game, self.game.evening
         day = local_time(game.started).date().isoformat()
         heading = _("Go-Stop, {day}. Rounds played: {count}").format(day=day, count=evening.rounds)
-        totals = [f"{name} {self.amount(evening.totals[name], signed=True)}" for name in evening.ranking()]
+        totals = self.amounts({name: evening.totals[name] for name in evening.ranking()})
         paid = [f"{each.payer} → {each.payee}: {self.sum(each.chips)}" for each in evening.handovers]
         paragraphs: list[Sequence[str | None]] = [
             [heading, self.winners()],

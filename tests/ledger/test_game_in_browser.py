@@ -1,162 +1,259 @@
+"""Whole evenings on small phones. The expected totals are those of a paper score sheet."""
+
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from scorer.assets import asset_folder
-from scorer.translation import translator
-from tests.ledger.playing import Table, full_evening, won
+from tests.ledger.playing import FIVE, Table, full_evening, typed, won
+from tests.support.thumbs import WON, Thumb
 
 PEOPLE = ("Ann", "Bo", "Cy", "디")
 
-# Piles that no bak doubles, by their points: counts, and the set among them.
-PILES = {3: ("tti", 7, None), 4: ("tti", 5, "hongdan"), 5: ("yul", 3, "godori")}
 
+class Phone(Thumb):
+    """A thumb on a game's pages."""
 
-class Phone:
-    def __init__(self, new_phone, language="en", url=None):
-        self.page, self.say = new_phone(language), translator(language)
-        self.page.goto(url or "/")
+    def __init__(self, new_phone, language="en", url="/", may_scroll=True):
+        super().__init__(new_phone(language), language, may_scroll)
+        self.page.goto(url)
 
-    def tap(self, words):
-        self.page.locator("a, button").get_by_text(self.say(words), exact=True).first.click()
-
-    def open_form(self, words):
-        self.tap(words)
-        self.page.wait_for_url("**/add/*")
+    def tap_and_load(self, text, **where):
+        with self.page.expect_event("load"):
+            self.tap(text, **where)
 
     def choose(self, name, value):
-        self.page.locator(f"[name={name}][value='{value}']").check()
+        self.press(f"[name='{name}'][value='{value}']")
 
-    def open_round(self):
-        self.page.locator("#dock a[href$='/round']").click()
-        self.page.wait_for_url("**/round/*")
+    def fill(self, **fields):
+        for name, value in fields.items():
+            self.page.locator(f"[name='{name}']").fill(value)
 
-    def count(self, winner, points):
-        kind, count, its_set = PILES[points]
-        self.choose("winner", seat := PEOPLE.index(winner))
-        expect(self.page.locator(f"#shakes-{seat}")).to_be_visible()
-        self.page.locator(f"#seat-{seat} [value$='/counts']").click()
-        self.page.wait_for_url("**/counts")
-        self.page.locator(f"#counts [name={kind}]").fill(str(count))
-        if its_set:
-            self.choose("sets", its_set)
-        self.tap("Done")
-        self.page.wait_for_url("**/round/*")
+    def enter(self, form, choices=(), **fields):
+        self.tap_and_load(form)
+        for choice in dict(choices).items():
+            self.choose(*choice)
+        self.fill(**fields)
+        self.tap_and_load("Save")
 
-    def add_go(self, name):
-        self.page.locator(f"#calls-{PEOPLE.index(name)} [data-step='1']").first.click()
+    def seat_people(self, names):
+        self.tap_and_load("Start a game")
+        self.press("#more-players summary")
+        for seat, name in enumerate(names):
+            self.page.locator("[name=players]").nth(seat).fill(name)
 
-    def open_receipt(self):
-        self.tap("Receipt")
-        self.page.wait_for_url("**/receipt")
+    def who_plays(self, dropping=(), sales=()):
+        self.tap_and_load("Who plays?", within="#dock")
+        for name in dropping:
+            with self.page.expect_event("load"):
+                self.press(f"button[name=dropped][value='{name}']")
+        for name, gwang in dict(sales).items():
+            self.choose(f"gwang-{name}", gwang)
 
-    def save_round(self):
-        self.open_receipt()
-        self.page.locator("#save").click()
-        expect(self.page.locator("#standings")).to_be_visible()
+    def deal(self, dropping=(), sales=()):
+        self.who_plays(dropping, sales)
+        self.tap_and_load("Play")
 
-    def play(self, winner, points):
-        self.open_round()
-        self.count(winner, points)
-        self.save_round()
+    def opening(self, kind, name):
+        with self.page.expect_event("load"):
+            self.press(f"#{kind} button[value='{name}']")
+
+    def type_win(self, name, points):
+        self.next_round()
+        self.press(self.page.locator("#typing button", has_text=name))
+        self.reach("points")
+        self.choose("points", points)
+
+    def play(self, name, points):
+        self.type_win(name, points)
+        self.save()
+
+    def nagari(self):
+        self.next_round()
+        self.tap("Nagari")
+        self.save()
 
     def cell(self, name, column="total"):
         return self.page.locator(f"#standings tr:has([data-name]:text-is('{name}')) [data-{column}]")
 
-    def expect_totals(self, *totals):
-        for name, total in zip(PEOPLE, totals, strict=False):
-            expect(self.cell(name)).to_have_text(f"{total:+}".replace("-", "−") if total else "0")
+    def expect_totals(self, names, *totals):
+        for name, total in zip(names, totals, strict=False):
+            sign = "+" if total > 0 else "−" if total else ""
+            expect(self.cell(name)).to_have_text(re.compile(f"^{re.escape(sign)}₩?{abs(total):,}원?$"))
 
 
-def test_a_twelve_round_evening_on_two_phones(new_phone):
-    """The totals are those of a paper score sheet: each comment is a line of it."""
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_a_round_of_five_with_a_sale_and_a_ppeok_takes_nine_taps(new_phone, live_server, language):
+    table = Table(live_server.app.test_client(), FIVE, rules="korean", **WON)
+    phone = Phone(new_phone, language, table.page, may_scroll=False)
+    phone.deal(["Bo"], {"Ed": 2})
+    phone.opening("opening-ppeok", "Cy")
+    phone.play("Ann", 7)
+    assert (phone.taps, table.totals) == (9, [1100, 0, -300, -1200, 400])
+    expect(phone.page.locator("#entries a")).to_have_count(1)
+
+
+def test_the_preset_the_stake_and_the_cap_are_on_the_first_screen(new_phone):
+    phone = Phone(new_phone, "ko", "/games/new", may_scroll=False)
+    expect(phone.page.locator("[name=preset]:checked")).to_have_value("korean")
+    for field in ("players", "preset", "point_value", "rule-round_cap"):
+        phone.press(f"[name={field}]")
+    phone.page.keyboard.type("50")
+    expect(phone.page.locator("#cap-money")).to_contain_text("5,000원")
+
+
+def test_choosing_points_starts_a_game_whatever_the_hidden_fields_hold(new_phone):
+    phone = Phone(new_phone)
+    phone.seat_people(PEOPLE[:2])
+    phone.press("#chips summary")
+    phone.choose("plays_for", "chips")
+    phone.fill(chips_per_point="")
+    phone.choose("plays_for", "points")
+    phone.tap("Start the game")
+    phone.expect_game()
+
+
+def test_a_five_person_evening_in_korean(new_phone):
+    names = ["할머니", "큰아빠", "민수", "지영", "이모"]
+    host = Phone(new_phone, "ko")
+    host.seat_people(names)
+    for fold in ("chips", "rules-side-payments", "rules-game"):
+        host.press(f"#{fold} summary")
+    host.fill(buy_in="1,000")
+    for rule in ("no_dropping_twice", "gwang_sale_shake", "any_ttadak"):
+        host.choose(f"rule-{rule}", "true")
+    host.tap_and_load("Start the game")
+    game = host.page.url
+    guest = Phone(new_phone, "ko", game)
+
+    # 이모 sells two gwang with three of a month, for 400 from 민수 and 지영. A ppeok is 300 from each.
+    host.who_plays(["큰아빠"], {"이모": 2})
+    host.choose("shake-이모", 1)
+    host.tap_and_load("Play")
+    guest.opening("opening-ppeok", "민수")
+    host.play("할머니", 7)
+    guest.expect_totals(names, 1100, 0, -500, -1400, 800)
+
+    # 큰아빠 may not drop out again. Both phones enter the same sale and the same ttadak.
+    for phone in (host, guest):
+        phone.who_plays(["민수"], {"이모": 1})
+    expect(host.page.locator("button[value='큰아빠']")).to_contain_text("연사")
+    expect(host.page.locator("button[value='큰아빠']")).to_be_disabled()
+    guest.page.route("**/pulse", lambda route: route.abort())  # so this phone does not hear of the ttadak
+    for phone in (host, guest):
+        phone.tap_and_load("Play")
+    host.opening("ttadak", "지영")
+    guest.press("#ttadak button[value='지영']")
+    expect(guest.page.locator("#refused")).to_contain_text("지영 따닥")
+    guest.page.unroute_all(behavior="ignoreErrors")
+    guest.tap_and_load("No, go back")
+    guest.play("지영", 3)
+    host.expect_totals(names, 500, -700, -500, -300, 1000)
+
+    # 민수 pays 할머니 all 500, and 큰아빠 pays 이모 200 of 700.
+    guest.tap_and_load("Settle up")
+    guest.tap_and_load("Paid", within=".transfers li:has-text('민수')")
+    guest.tap_and_load("Paid part", within=".transfers li:has-text('큰아빠')")
+    guest.fill(money="200")
+    guest.tap_and_load("Save")
+    expect(guest.page.locator(".transfers strong")).to_have_text(["500원", "300원"])
+
+    names[4] = "막내이모"
+    host.enter("Rename someone", {"player": "이모"}, to="막내이모")
+    host.enter("Correct the buy-in", money="10,000")
+    expect(host.cell("막내이모", "chips")).to_have_text("11,000원")
+    host.tap_and_load("Seats and dealer")
+    host.page.locator("select").first.select_option("큰아빠")  # he and 할머니 change places
+    host.choose("dealer", "막내이모")
+    host.tap_and_load("Save")
+    with host.page.expect_event("load"):
+        host.press("#more a[href$='/terms']")
+    host.fill(point_value="150")
+    host.tap_and_load("Save")
+
+    # 막내이모, 큰아빠 and 할머니 play. 지영 sells one gwang, now for 150 from each, and nobody wins.
+    host.deal(sales={"지영": 1})
+    host.nagari()
+    host.expect_totals(names, 350, -850, -500, 0, 1000)
+
+    # A newcomer plays under a mistyped name. 5 points after a nagari are 1,500 from each.
+    host.enter("Someone joins", player="텀")
+    host.deal()
+    host.play("큰아빠", 5)
+    with host.page.expect_event("load"):
+        host.press("#entries a:has-text('텀 들어옴')")
+    host.enter("Correct this entry", player="톰")
+    host.expect_totals([*names, "톰"], 350, 2150, -500, 0, -500, -1500)
+    expect(host.page.locator("#standings tbody tr")).to_have_count(6)
+
+    host.tap_and_load("Settle up")
+    host.tap_and_load("End the game")
+    for phone in (host, guest):  # the guest has been on Settle up all this time
+        expect(phone.page.locator("#winner")).to_have_text("오늘의 1등: 큰아빠")
+        expect(phone.page.locator(".transfers strong")).to_have_text(["1,500원", "700원", "150원"])
+    shared = host.page.locator("#settlement-text").text_content()
+    assert "오늘의 1등: 큰아빠\n\n정산\n톰 → 큰아빠: 1,500원\n막내이모 → 큰아빠: 700원" in shared
+
+    host.tap_and_load("Delete the game")
+    host.tap_and_load("Delete the game")
+    host.tap_and_load("Bring the game back")
+    host.tap_and_load("Rematch")
+    guest.page.goto(f"{game}/settle")
+    guest.tap_and_load("Go to the rematch")
+    guest.expect_totals([*names, "톰"], *[0] * 6)
+    assert host.page.url == guest.page.url != game
+
+
+def test_a_game_of_chips_on_two_phones_ends_after_its_rounds(new_phone):
+    people = PEOPLE[:3]
     ann = Phone(new_phone)
-    ann.tap("Start a game")
-    ann.page.locator("#more-players summary").click()
-    for seat, name in enumerate(PEOPLE):
-        ann.page.locator("[name=players]").nth(seat).fill(name)
-    for name, value in {"buy_in": "30", "chip_value": "100", "currency": "KRW"}.items():
-        ann.page.locator(f"[name={name}]").fill(value)
-    ann.choose("ends", "rounds")
-    ann.choose("preset", "korean")
-    ann.tap("Start the game")
+    ann.seat_people(people)
+    for fold in ("chips", "game-end"):
+        ann.press(f"#{fold} summary")
+    for choice in (("preset", "korean"), ("plays_for", "chips"), ("ends", "rounds")):
+        ann.choose(*choice)
+    ann.fill(buy_in="30", chip_value="100", currency="KRW", rounds="5")
+    ann.tap_and_load("Start the game")
     bo = Phone(new_phone, "ko", ann.page.locator("#link").inner_text())
 
-    ann.play("Ann", 3)  # 3 from Bo and from Cy
-    bo.expect_totals(6, -3, -3, 0)
-    bo.open_form("Sell gwang")  # two gwang; Ann deals, so Bo and Cy pay 2 each
-    bo.choose("player", "디")
-    bo.page.locator("[name=gwang]").fill("2")
-    bo.tap("Save")
-    ann.expect_totals(6, -5, -5, 4)
-    bo.play("Bo", 5)  # 1, 5, -10
-
-    ann.open_round()
-    ann.page.locator("#endings summary").click()
-    ann.choose("ending", "nagari")
-    ann.save_round()
+    ann.play("Bo", 5)
+    ann.nagari()
     expect(bo.page.locator("#carry")).to_have_text("나가리: 이번 판 2배")
-    bo.play("Cy", 3)  # doubled, so 6 each
-    ann.expect_totals(-5, -1, 2, 4)
+    bo.type_win("Cy", 3)  # doubled to 6, and by go bak Bo pays both shares
+    bo.tap("Go too", within="#loser-1")
+    bo.save()
+    ann.expect_totals(people, -500, -200, 700)
     expect(ann.page.locator("#standings tr:has(.badge)")).to_contain_text("Cy")
+    bo.enter("Re-buy", {"player": "Bo"})
+    expect(ann.cell("Bo", "chips")).to_have_text("58")
 
-    ann.open_round()  # go bak: Bo pays both shares of 4
-    ann.count("Ann", 4)
-    ann.add_go("Bo")
-    ann.save_round()
-    bo.expect_totals(3, -9, 2, 4)
-    bo.open_form("Re-buy")
-    bo.choose("player", "Bo")
-    bo.tap("Save")
-    expect(ann.cell("Bo", "chips")).to_have_text("51")
-
-    bo.play("Bo", 3)  # 0, -3, -1
-    ann.play("Cy", 5)  # -5, -8, 9
-    bo.play("Ann", 3)  # 1, -11, 6
-
-    for phone in (ann, bo):  # round 9 is saved on both phones, and on Bo's with no connection
-        phone.open_round()
-    ann.count("Bo", 4)
-    for phone in (ann, bo):
-        phone.open_receipt()
+    bo.type_win("Ann", 4)  # this round waits on Bo's phone
+    expect(bo.page.locator("#save")).to_contain_text("800")
     bo.page.context.set_offline(True)
-    for phone in (bo, ann):
-        phone.page.locator("#save").click()
-    ann.expect_totals(-3, -3, 2, 4)
+    bo.press("#save")
+    expect(bo.message("waiting")).to_be_visible()
     bo.page.context.set_offline(False)
-    bo.expect_totals(-3, -3, 2, 4)
-
-    bo.open_round()  # round 10 waits on Bo's phone alone
-    bo.count("Ann", 5)
-    bo.open_receipt()
-    bo.page.context.set_offline(True)
-    bo.page.locator("#save").click()
-    expect(bo.page.locator("#offline")).to_be_visible()
-    bo.page.context.set_offline(False)
-    ann.expect_totals(7, -8, -3, 4)
-    ann.play("Cy", 3)  # 4, -11, 3
-
-    ann.page.get_by_role("link", name="Round 2: Bo won").click()  # Bo had called Go: 6 each, not 5
-    expect(ann.page.locator("#receipt [data-amount]")).to_have_text(["5", "5"])
-    ann.tap("Correct this entry")
-    ann.page.wait_for_url("**/round/*")
-    ann.add_go("Bo")
-    ann.save_round()
-    bo.expect_totals(3, -9, 2, 4)
-    expect(bo.page.locator("#latest dd").nth(0)).to_have_text("Ann → Bo 5, Cy → Bo 5")
-    expect(bo.page.locator("#latest dd").nth(1)).to_have_text("Ann → Bo 6, Cy → Bo 6")
-    bo.play("Cy", 4)
-
     for phone in (ann, bo):
-        phone.expect_totals(-1, -13, 10, 4)
-        expect(phone.page.locator("h1")).to_have_text(phone.say("Game over"))
-        expect(phone.page.locator(".transfers strong")).to_have_text(["₩1,000", "₩300", "₩100"])
-        expect(phone.page.locator("#entries a")).to_have_count(14)
-    expect(ann.page.locator("#settlement-text")).to_contain_text("Bo → Cy: ₩1,000 (10 chips)")
+        phone.expect_totals(people, 300, -600, 300)
+
+    with ann.page.expect_event("load"):
+        ann.press("#entries a:has-text('Round 1: Bo won')")  # it was 6 points, and not 5
+    ann.tap_and_load("Correct this entry")
+    ann.open("points")
+    ann.choose("points", 6)
+    ann.save()
+    bo.expect_totals(people, 200, -400, 200)
+    expect(bo.page.locator("#latest dd").nth(0)).to_have_text("Ann → Bo 500원, Cy → Bo 500원")
+    expect(bo.page.locator("#latest dd").nth(1)).to_have_text("Ann → Bo 600원, Cy → Bo 600원")
+
+    bo.tap_and_load("Settle up")
+    ann.play("Cy", 3)
+    expect(ann.page.locator("h1")).to_have_text("Game over")
+    expect(ann.page.locator("#settlement-text")).to_contain_text("Bo → Cy: ₩700 (7 chips)")
     expect(ann.page.locator("#highlights li", has_text="Bo")).to_contain_text("Go bak 1")
-    ann.tap("Rematch")
-    bo.tap("Go to the rematch")
-    bo.expect_totals(0, 0, 0, 0)
-    ann.expect_totals(0, 0, 0, 0)
+    ann.tap_and_load("Rematch")
+    bo.tap_and_load("Go to the rematch")  # on Settle up, which has heard of it
     assert ann.page.url == bo.page.url
 
 
@@ -167,12 +264,15 @@ def table(live_server):
 
 def test_each_player_photographs_their_own_pile_into_one_round(new_phone, table):
     phones = [Phone(new_phone, url=table.page) for _ in range(2)]
-    for seat, (phone, photo) in enumerate(zip(phones, ("north.jpg", "south.jpg"), strict=True)):
-        phone.open_round()
-        gallery = phone.page.locator(f"#seat-{seat} input[type=file][multiple]")
-        gallery.set_input_files(asset_folder("static") / "sample" / photo)
     for phone in phones:
-        expect(phone.page.locator(".seat:has(figure):has(.held)")).to_have_count(2)
+        phone.next_round()
+    for seat, (phone, photo) in enumerate(zip(phones, ("north.jpg", "south.jpg"), strict=True)):
+        with phone.page.expect_response("**/photos*", timeout=120_000):
+            phone.photograph(seat, asset_folder("static") / "sample" / photo)
+    for seat, phone in enumerate(reversed(phones)):
+        phone.page.wait_for_url(lambda url: not url.endswith("/cards"))
+        phone.open(seat)
+        expect(phone.page.locator("[data-card]").first).to_be_visible()
 
 
 def test_a_save_whose_answer_is_lost_waits_through_a_reload_and_counts_once(new_phone, table):
@@ -185,11 +285,11 @@ def test_a_save_whose_answer_is_lost_waits_through_a_reload_and_counts_once(new_
     phone.page.route("**/add/buy-in", lose_the_answer)
     phone.choose("player", "Bo")
     phone.tap("Save")
-    expect(phone.page.locator("#waiting")).to_be_visible()
+    expect(phone.message("waiting")).to_be_visible()
     phone.page.goto(table.page)
-    expect(phone.page.locator("#waiting")).to_be_visible()
+    expect(phone.message("waiting")).to_be_visible()
     phone.page.unroute_all(behavior="ignoreErrors")
-    expect(phone.page.locator("#waiting")).to_be_hidden()
+    expect(phone.message("waiting")).to_be_hidden()
     assert table.game["chips"] == {"Ann": 10, "Bo": 20}
 
 
@@ -203,16 +303,16 @@ def test_a_stale_correction_is_refused_with_what_changed(new_phone, table):
     expect(phone.page.locator("[name=chips]")).to_have_value("7")
     phone.page.locator("[name=chips]").fill("6")
     phone.tap("Save")
-    phone.expect_totals(-6, 6)
+    phone.expect_totals(PEOPLE, -6, 6)
 
 
 def test_an_undo_is_undone(new_phone, table):
     table.play(won("Ann", 3, PEOPLE[:2]))
     phone = Phone(new_phone, url=table.page)
     phone.tap("Undo this entry")
-    phone.expect_totals(0, 0)
+    phone.expect_totals(PEOPLE, 0, 0)
     phone.tap("Restore this entry")
-    phone.expect_totals(3, -3)
+    phone.expect_totals(PEOPLE, 3, -3)
 
 
 SMALL_TARGETS = """elements => elements.filter((element) => {
@@ -226,9 +326,51 @@ def test_pages_fit_a_phone_and_are_accessible(new_phone, live_server, axe, langu
     table = full_evening(live_server.app.test_client())
     table.undo(13)
     page = new_phone(language, color_scheme=scheme)
-    ends = ("", "/settle", "/history", "/entries/4", "/add/gwang-sale", "/add/transfer")
+    ends = ("", "/settle", "/history", "/entries/4", "/who", "/add/gwang-sale", "/add/seats", "/add/terms")
     for url in (*(table.page + end for end in ends), "/games/new", "/games"):
         page.goto(url)
         assert axe(page) == [], url
         assert page.locator("html").evaluate("html => html.scrollWidth") == 360, url
-        assert page.locator("a, button, input, select, summary").evaluate_all(SMALL_TARGETS) == [], url
+        assert (
+            page.locator(":is(a, button, input, select, summary):not(.spoken)").evaluate_all(SMALL_TARGETS)
+            == []
+        ), url
+
+
+BROKEN_NAMES = """(names) => {
+    const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT), broken = [];
+    while (texts.nextNode()) for (const name of names) {
+        const start = texts.currentNode.data.indexOf(name), range = new Range();
+        if (start < 0) continue;
+        range.setStart(texts.currentNode, start);
+        range.setEnd(texts.currentNode, start + name.length);
+        if (range.getClientRects().length > 1) broken.push(texts.currentNode.parentElement.outerHTML);
+    }
+    return broken;
+}"""
+
+
+@pytest.mark.parametrize(
+    ("names", "text_size"),
+    [
+        (["Wolfeschlegelstein", "Christopher", "작은외할아버지", "Bartholomew", "Ed"], 100),
+        (["Grandma", "큰아버지", *FIVE[2:]], 200),
+    ],
+)
+def test_long_names_and_large_text_break_no_word_and_need_no_sideways_scroll(
+    new_phone, live_server, names, text_size
+):
+    table = Table(live_server.app.test_client(), names, rules="korean", buy_in=50_000, **WON)
+    table.add("lineup", players=names[:3])
+    table.add("gwang-sale", player=names[3], gwang=2)
+    table.play(typed(names[0], 128, names[:3]))
+    table.add("lineup", players=names[:3], dropped=names[3:4])
+    page = new_phone("ko")
+    for url in (
+        *(table.page + end for end in ("", "/who", "/settle", "/history", "/add/rename")),
+        "/games/new",
+    ):
+        page.goto(url)
+        page.locator("html").evaluate("(html, size) => html.style.fontSize = `${size}%`", text_size)
+        assert page.locator("html").evaluate("html => html.scrollWidth") == 360, url
+        assert page.evaluate(BROKEN_NAMES, names) == [], url

@@ -143,7 +143,7 @@ def _print_game(game: "Game", args: argparse.Namespace) -> None:
         )
     else:
         notes = [_(_ROUNDS).format(count=evening.rounds), *([_(_IMPORTED)] if game.imported else [])]
-        totals = Wording(game, _).amounts(evening.totals)
+        totals = ", ".join(Wording(game, _).amounts(evening.totals))
         print(printable(f"{local_time(game.started):%Y-%m-%d %H:%M}  {totals}  ({', '.join(notes)})"))
         print(printable(f"  {link}"))
 
