@@ -24,10 +24,12 @@ from scorer.ledger.entries import (
     FreeTransfer,
     GameRound,
     GwangSale,
+    Lineup,
     Opening,
     PlayedRound,
     Setup,
 )
+from scorer.ledger.evening import MOST_PLAYING
 from scorer.ledger.game import Game
 from scorer.ledger.records import EXPORT, Booking, Change, Scoring, Totals, is_from_newer_version
 from scorer.ledger.side_payments import owed_for
@@ -187,6 +189,8 @@ def _is_sound(booking: Booking, entries: Sequence[Booking], mode: Mode) -> bool:
     except Refusal as refusal:
         if refusal.problems[0].code == "newer-version":
             raise _newer() from None
+        return False
+    if isinstance(entry, Lineup) and not 2 <= len(set(entry.players)) == len(entry.players) <= MOST_PLAYING:
         return False
     if isinstance(entry, Dokbak):
         number = entry.entry or booking.number

@@ -85,7 +85,8 @@ class Game:
     @property
     def has_amounts(self) -> bool:
         """This is true once the game holds an amount that another value for a chip would change."""
-        return self.evening.has_chips or any(booking.owed for booking in self.bookings)
+        priced = any(booking.pricing or booking.owed for booking in self.bookings)
+        return priced or self.evening.has_chips or bool(self.evening.handovers)
 
     @property
     def is_full(self) -> bool:

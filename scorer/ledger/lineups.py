@@ -43,8 +43,9 @@ class LineupChoice:
         return LineupChoice(frozenset(dropped), frozenset(passed - dropped), sales)
 
     def is_saved_in(self, evening: Evening) -> bool:
-        saved = [row.booking.entry for row in evening.in_play]
-        return all(any(_agree(each, entry) for entry in saved) for each in self.entries(evening))
+        saved = [row.booking.entry for row in evening.in_play if not isinstance(row.booking.entry, Opening)]
+        wanted = self.entries(evening)
+        return len(saved) == len(wanted) and all(any(_agree(a, b) for b in saved) for a in wanted)
 
     def roles(self, evening: Evening) -> dict[str, Role]:
         """Return everyone's role, from the dealer on. Once three are in, the rest have no choice."""

@@ -35,43 +35,38 @@ def change_terms(
     game: Game, terms: Mapping[str, Any], stake: NewStake, now: datetime, number: int | None = None
 ) -> Step:
     """Add an entry with the stake and the other `terms`, or correct the one with that number."""
-    table = game.clerk(number).table
+    table, wanted = game.clerk(number).table, stake.wager
     wager, parts = table.terms.wager(table.mode), 1
-    if table.mode == "points":
+    in_money = stake.in_money or game.in_money
+    is_same = in_money and (wager.point_value, wager.currency) == (wanted.point_value, wanted.currency)
+    if table.mode == "points" or is_same:
         changes: dict[str, Any] = {}
-    elif not game.has_amounts or not (wager.has_money or stake.wager.has_money):
-        changes = stake.wager.model_dump(exclude={"mode"})
+    elif not game.has_amounts or not (wager.has_money or wanted.has_money):
+        changes = wanted.model_dump(exclude={"mode"})
     elif stake.whole_game:
-        changes = _for_whole_game(wager, stake)
+        changes = _for_whole_game(wager, wanted) if in_money else wanted.model_dump(exclude={"mode"})
     else:
-        chips = _chips_from_now_on(wager, stake.wager)
+        chips = _chips_from_now_on(wager, wanted)
         changes, parts = {"chips_per_point": chips.numerator}, chips.denominator
     entry = {"kind": "terms", **terms, **changes}
-    if entry.get("ends") == "total" and stake.in_money:  # it came in the chips of the wanted wager
+    if entry.get("ends") == "total" and in_money and wanted.has_money:  # it came in the wanted chips
         chip_value = Fraction(entry.get("chip_value", wager.chip_value)) / parts
-        entry["ends_at"] = math.ceil(Fraction(stake.wager.worth(entry["ends_at"])) / chip_value)
+        entry["ends_at"] = math.ceil(Fraction(wanted.worth(entry["ends_at"])) / chip_value)
     if parts == 1:
         return game.correct(number, entry, now) if number else game.add(entry, now)
     # Chips that people hold cannot be split.
-    if (
-        number
-        or table.has_chips
-        or not stake.in_money
-        or not (step := game.add_with_split_chips(entry, parts, now))
-    ):
-        raise Refusal(
-            Problem("uneven-stake", _WHOLE_CHIPS, {"value": f"{wager.chip_value} {wager.currency}"})
-        )
+    if number or table.has_chips or not (step := game.add_with_split_chips(entry, parts, now)):
+        value = f"{wager.chip_value} {wager.currency}"
+        raise Refusal(Problem("uneven-stake", _WHOLE_CHIPS, {"value": value}))
     return step
 
 
-def _for_whole_game(wager: Wager, stake: NewStake) -> dict[str, Any]:
-    if not stake.in_money:
-        return stake.wager.model_dump(exclude={"mode"})
-    value = stake.wager.point_value / wager.chips_per_point
+def _for_whole_game(wager: Wager, wanted: Wager) -> dict[str, Any]:
+    """A point stays as many chips as it was, so that earlier and later rounds are priced alike."""
+    value = wanted.point_value / wager.chips_per_point
     if round(value, 8) != value:
         raise Refusal(Problem("uneven-stake", _UNEVEN, {"chips": wager.chips_per_point}))
-    return {"chip_value": value.normalize(), "currency": stake.wager.currency}
+    return {"chip_value": value.normalize(), "currency": wanted.currency}
 
 
 def _chips_from_now_on(wager: Wager, wanted: Wager) -> Fraction:

@@ -338,7 +338,8 @@ def test_pages_fit_a_phone_and_are_accessible(new_phone, live_server, axe, langu
 
 
 BROKEN_NAMES = """(names) => {
-    const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT), broken = [];
+    const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+    const broken = [];
     while (texts.nextNode()) for (const name of names) {
         const start = texts.currentNode.data.indexOf(name), range = new Range();
         if (start < 0) continue;

@@ -120,6 +120,25 @@ def test_a_mistyped_stake_is_corrected_for_the_whole_game(client):
     assert "for the whole game: ₩1,000 → ₩100" in client.get(f"{table.page}/history").text
 
 
+@pytest.mark.parametrize("fields", [{"plays_for": "chips", "chip_value": "200"}, {"point_value": ""}])
+def test_earlier_and_later_rounds_are_priced_alike_for_the_whole_game(client, fields):
+    table = started(client)
+    table.play(typed("North", 7, TWO))
+    assert Form(client, f"{table.page}/add/terms").send(fields, applies="whole-game").status_code == 303
+    table.play(typed("South", 7, TWO))
+    assert table.totals == [0, 0]
+
+
+def test_saving_the_terms_as_they_are_changes_nothing(client):
+    for table in (
+        started(client),
+        Table(client),
+        Table(client, chip_value=100, currency="KRW", ends="total", ends_at=9),
+    ):
+        assert Form(client, f"{table.page}/add/terms").send().status_code == 303
+        assert table.game["version"] == 0
+
+
 def test_raising_the_value_of_real_chips_asks_which_is_meant(client):
     table = Table(client, chip_value=100, currency="KRW", buy_in=50)
     table.play(typed("North", 7, TWO))

@@ -118,8 +118,9 @@ def test_two_phones_that_save_the_same_lineup_pay_one_sale(client):
     table = korean(client)
     phones = [who_plays(table, BO) for _ in range(3)]
     assert [form.send({"gwang-Ed": "2"}).status_code for form in phones[:2]] == [303, 303]
-    other = phones[2].send({"gwang-Ed": "3"})
-    assert other.status_code == 409 and "Ed sold 2 gwang" in other.text
+    for gwang in ("3", "0"):
+        other = phones[2].send({"gwang-Ed": gwang})
+        assert other.status_code == 409 and "Ed sold 2 gwang" in other.text
     assert (table.totals, table.game["version"]) == ([0, 0, -2, -2, 4], 2)
 
 
