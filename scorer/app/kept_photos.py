@@ -41,7 +41,7 @@ class KeptPhotos:
         draft, review = opened.draft, opened.review
         if draft.sample or not draft.uses_piles or _is_open_correction(opened):
             return
-        in_doubt = {check.seat for check in (*review.cards, *review.warnings)}
+        in_doubt = {card.seat for card in review.cards} | {warning.seat for warning in review.warnings}
         if None in in_doubt:  # a card is missing, and it may be from any pile
             return
         checked = [draft.seats[seat].pile for seat in draft.playing if seat not in in_doubt]
@@ -164,10 +164,10 @@ def _corrected(line: _Line, game: Game) -> _Line | None:
     if now is None or Counter(line["cards"]) != was or 2 * (now & was).total() <= was.total():
         return None
     cards, gone, come = sorted(now.elements()), list((was - now).elements()), list((now - was).elements())
-    revised = line | {"cards": cards, "saved": saved | {"pile": cards}}
+    revised: _Line = line | {"cards": cards, "saved": saved | {"pile": cards}}
     boxes = revised.pop("boxes", None)
     # Only where one card took the place of one other is it known which box that is.
-    if boxes and len(gone) == len(come) == was[gone[0] if gone else ""] == 1:
+    if boxes and len(gone) == len(come) == 1 and was[gone[0]] == 1:
         revised["boxes"] = [box | {"card": come[0]} if box["card"] == gone[0] else box for box in boxes]
     return revised
 

@@ -56,6 +56,7 @@ def photo_of(table):
     return {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": as_jpeg(table.picture())}
 
 
+@pytest.mark.parametrize("reader", [None], ids=["shipped-models"])
 def test_from_a_shaky_video_over_https_to_the_receipt_of_a_game(
     new_phone, launch_chromium, live_server, shaky_clip, tmp_path
 ):
@@ -74,7 +75,7 @@ def test_from_a_shaky_video_over_https_to_the_receipt_of_a_game(
     thumb.pick(1, ["11-gwang"])
     thumb.open("winner")
     thumb.win(0, go=1)
-    thumb.expect_due("9칩")  # three gwang 3, godori 5, one Go
+    thumb.expect_due("칩 9개")  # three gwang 3, godori 5, one Go
     page.goto(f"https://scorer.lan:{live_server.port}/games")
     expect(page.locator(f"a[href='{game}']")).to_be_visible()
 
