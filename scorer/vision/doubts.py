@@ -83,7 +83,7 @@ def _strange_art(unsure: Sequence[FoundCard], count: int, taught: bool) -> Itera
 
 def _has_no_colour(crops: np.ndarray) -> bool:
     """Whether the cards are all of one tint, as in a black and white or a sepia photo."""
-    pixels = crops[:, 6:-6:4, 4:-4:4].reshape(-1, 3).astype(np.float32)
+    pixels = crops[:, 6:-6:8, 4:-4:8].reshape(-1, 3).astype(np.float32)
     pixels -= pixels.mean(axis=0)
     *_, second, first = np.linalg.eigvalsh(pixels.T @ pixels)
     return bool(second < _LEAST_COLOUR**2 * first)
@@ -105,8 +105,8 @@ def _poor_picture(boxes: np.ndarray, crops: np.ndarray, cards: Sequence[FoundCar
         return np.array([cv2.cvtColor(crop[10:-10, 8:-8], cv2.COLOR_RGB2GRAY) for crop in some], np.float32)
 
     sample = grey(crops[:: max(1, len(crops) // 6)])
-    darkest, lightest = np.percentile(sample, (3, 97), axis=(1, 2))
-    steepest = np.percentile(np.abs(np.diff(sample, axis=1)), 98, axis=(1, 2))
+    darkest, lightest = np.percentile(sample[:, ::2, ::2], (3, 97), axis=(1, 2))
+    steepest = np.percentile(np.abs(np.diff(sample[..., ::2], axis=1)), 98, axis=(1, 2))
     # A card that is nearly sure needs a look at most, and no new photo.
     lost = [index for index, card in enumerate(cards) if not card.sure and card.confidence < _NEARLY_SURE]
     leniency = 1 if lost else 0.6  # while every card is read, only a severe fault may hide one

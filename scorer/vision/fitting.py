@@ -18,6 +18,7 @@ CLEAR = 0.9  # a reading so likely is never changed without a word
 _EXTRA_COPY = 0.002
 _MOST_ALTERNATIVES = 5
 _NEGLIGIBLE = _EXTRA_COPY / 2  # a name as unlikely as this is never chosen
+_PLAIN = 0.94
 _FORBIDDEN = 1e4
 
 
@@ -118,6 +119,8 @@ class _Seating:
             )
         columns = assign(self._costs)
         self._best = float(self._costs[np.arange(len(options)), columns].sum())
+        # How many times less likely the best deck is than each card's likeliest name.
+        self._strain = math.exp(min(self._best - sum(_cost(max(row.values())) for row in options), 50))
         self.names = [self._name(row, column) for row, column in enumerate(columns)]
 
     def _name(self, row: int, column: int) -> str:
@@ -125,8 +128,12 @@ class _Seating:
 
     def weights(self, row: int) -> dict[str, float]:
         """For each name of a card, how likely the best whole deck is with it, against the best of all."""
-        weights = {self.names[row]: 1.0}
-        for code in self._options[row].keys() - weights.keys():
+        chances, name = self._options[row], self.names[row]
+        # A clear card stays clear where the deck forced little on any card, so nothing need be solved again.
+        if chances[name] > _PLAIN and self._strain * (sum(chances.values()) - chances[name]) < 1 - _PLAIN:
+            return {code: chance / chances[name] for code, chance in chances.items()}
+        weights = {name: 1.0}
+        for code in chances.keys() - weights.keys():
             costs = self._costs.copy()
             costs[row, : len(self._seats)][np.array(self._seats, str) != code] = _FORBIDDEN
             if code != self._likeliest[row]:

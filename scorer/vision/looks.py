@@ -41,7 +41,7 @@ def looks_of(crops: np.ndarray, boxes: np.ndarray) -> list[str]:
     if not len(crops):
         return []
     small = np.array([cv2.resize(crop, (_COLUMNS, _ROWS), interpolation=cv2.INTER_AREA) for crop in crops])
-    balanced = small / np.maximum(np.percentile(small[:, 2:-2, 2:-2], 97, axis=(0, 1, 2)), 1)
+    balanced = small / np.maximum(np.percentile(small[:, 2:-2:2, 2:-2:2], 97, axis=(0, 1, 2)), 1)
     lightest = np.maximum(balanced.max(axis=(1, 2, 3), keepdims=True), 1e-3)
     levels = np.round(balanced / lightest * 15).astype(np.uint8).reshape(len(crops), -1)
     short, long = sides(boxes)

@@ -73,7 +73,7 @@ def _between_rims(
     """
     rims, papers = _rims_and_papers(strips)
     is_rim = _is_rim(strips, rims, papers)
-    body, green = is_rim[:, _END:-_END], strips[:, _END:-_END, :, 1]
+    body, green = is_rim[:, _END:-_END], strips[:, _END:-_END:2, :, 1].astype(np.float32)
     lines = _straightest(body) > 0.91
     lines[:, :2] = lines[:, -2:] = False  # a leaning line would wrap round here
     top, bottom = is_rim[:, 1:_END].any(axis=1), is_rim[:, -_END:-1].any(axis=1)
@@ -101,14 +101,22 @@ def _between_rims(
 
 def _straightest(marks: np.ndarray) -> np.ndarray:
     """For each column, the largest share of marks on a nearly upright line through it."""
-    bands = np.array([band.mean(axis=1) for band in np.array_split(marks, 5, axis=1)])
-    leaning = [
-        np.mean(
-            [np.roll(band, round(lean * (number - 2)), axis=1) for number, band in enumerate(bands)], axis=0
-        )
-        for lean in (-1.1, -0.5, 0, 0.5, 1.1)
+    count, rows, columns = marks.shape
+    bands = marks.reshape(count, 4, rows // 4, columns).sum(axis=2, dtype=np.int8).transpose(1, 0, 2)
+    leanings = (
+        (0, 0, 0, 0),
+        (0, 0, 1, 1),
+        (1, 1, 0, 0),
+        (-1, 0, 0, 1),
+        (1, 0, 0, -1),
+        (-2, -1, 1, 2),
+        (2, 1, -1, -2),
+    )
+    sums = [
+        sum(np.roll(band, shift, axis=1) for band, shift in zip(bands, each, strict=True))
+        for each in leanings
     ]
-    return np.max(leaning, axis=0)
+    return np.max(sums, axis=0) / rows
 
 
 def _shown_columns(boxes: np.ndarray) -> np.ndarray:

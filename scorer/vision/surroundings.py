@@ -26,9 +26,10 @@ _LEAST_LAMP, _LARGEST_LAMP = 0.3, 16  # square card widths
 _HAND_WITHIN = 1.1
 # A colour is the cloth's by the share of the cards' border that has it.
 _LITTLE_OF_THE_CLOTH, _MOST_OF_THE_CLOTH = 0.21, 0.45
+_SMOOTH, _ROUNDED = 0.06, 0.25  # the step from one pixel to the next, as a share of its level
 _IN_SHADE = 0.4
-_LEAST_COVER, _LARGEST_THING = 1.5, 14  # square card widths
-_SKIN_HUES, _SKIN_SATURATIONS = (8, 30), (0.18, 0.6)
+_LEAST_FINGER, _LEAST_THING, _LARGEST_THING = 1.0, 1.5, 14  # square card widths
+_SKIN_HUES, _SKIN_SATURATIONS = (7, 30), (0.18, 0.6)
 
 _MISSED_WITHIN = 2.5
 _DEEP_SHADOW, _PALED = 0.25, 0.35
@@ -90,28 +91,39 @@ class Surroundings:
         `troubled` are the boxes that could not be named for sure.
         """
         steps = cv2.morphologyEx(self._pixels, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
-        smooth = np.maximum.reduce(list(steps.transpose(2, 0, 1))) < 5 + 0.06 * self._pixels[..., 0]
-        smooth = _shrunk(smooth, 0.07)
+        roughness = (np.maximum.reduce(list(steps.transpose(2, 0, 1))) - np.float32(5)) / (
+            self._pixels[..., 0] + np.float32(1)
+        )
+        # A finger is too round to be smooth all over, so skin is also looked for by its colour.
+        skin = self._is_skin(self._pixels) & ~self._cards & (roughness < _ROUNDED)
         near = _grown(self._cards, _HAND_WITHIN)
-        inside = _shrunk(self._cards, 0.13)
+        beside = near & ~_grown(self._cards, 0.15)
         trouble = self._filled((troubled - self._origin) * self._scale)
-        for patch in _parts(smooth, least=0.15, touching=near & ~_grown(self._cards, 0.15)):
-            colour = np.median(self._pixels[patch & near][::2], axis=0)
-            share = _alike(self._border, colour, _IN_SHADE).sum() / max(len(self._border), 1)
-            if share > _MOST_OF_THE_CLOTH:
-                continue
-            body = _grown(patch, 0.13)
-            # What is under the cards cannot reach into one, and is no reason why one cannot be named.
-            on_top = _area(body & inside) > 0.04 or (
-                share < _LITTLE_OF_THE_CLOTH and _area(_grown(body, 0.15) & trouble) > 0.28
-            )
-            foreign = share < _LITTLE_OF_THE_CLOTH and _area(patch) > _LEAST_COVER
-            if self._is_skin(colour) and self._reaches_in(patch, colour):
-                covers = on_top or foreign
-            else:
-                covers = foreign and _is_compact(body) and (on_top or self._parts_cards(body))
-            if covers:
-                yield self._outline(body & near)
+        for stuff in (roughness < _SMOOTH, skin):
+            for patch in _parts(_shrunk(stuff, 0.07), least=0.15, touching=beside):
+                colour = np.median(self._pixels.reshape(-1, 3)[np.flatnonzero(patch & near)[::5]], axis=0)
+                if self._is_cover(patch, colour, trouble) and self._has_edge(patch, roughness, near):
+                    yield self._outline(_grown(patch, 0.13) & near)
+
+    def _has_edge(self, patch: np.ndarray, roughness: np.ndarray, near: np.ndarray) -> bool:
+        """A solid thing ends at an edge, and a haze or a stain on the cloth fades out."""
+        outline = _grown(patch, 0.13) & ~_grown(patch, 0.07) & near
+        return (outline & _grown(roughness > 2 * _SMOOTH, 0.07)).sum() > 0.7 * outline.sum()
+
+    def _is_cover(self, patch: np.ndarray, colour: np.ndarray, trouble: np.ndarray) -> bool:
+        share = _alike(self._border, colour, _IN_SHADE).sum() / max(len(self._border), 1)
+        if share > _MOST_OF_THE_CLOTH:
+            return False
+        body, foreign = _grown(patch, 0.13), share < _LITTLE_OF_THE_CLOTH
+        # What is under the cards cannot reach into one, and is no reason why one cannot be named.
+        intrusion = _area(body & _shrunk(self._cards, 0.13))
+        on_top = intrusion > 0.04 or (foreign and _area(_grown(body, 0.15) & trouble) > 0.28)
+        if self._is_skin(colour):
+            suspect = on_top or (foreign and _area(patch) > _LEAST_FINGER)
+            if intrusion > 0.1 or (suspect and self._reaches_in(patch, colour)):
+                return True
+        is_thing = foreign and _area(patch) > _LEAST_THING and _is_compact(body)
+        return is_thing and (on_top or self._parts_cards(body))
 
     def _parts_cards(self, body: np.ndarray) -> bool:
         """Whether cards come right up to a thing from opposite sides."""
@@ -123,19 +135,18 @@ class Surroundings:
     @cached_property
     def _border(self) -> np.ndarray:
         """A sample of the pixels just outside the cards."""
-        return self._pixels[_grown(self._cards, 0.45) & ~_grown(self._cards, 0.15)][::3]
+        return self._pixels[::2, ::2][(_grown(self._cards, 0.45) & ~_grown(self._cards, 0.15))[::2, ::2]]
 
-    def _is_skin(self, colour: np.ndarray) -> bool:
+    def _is_skin(self, colours: np.ndarray) -> np.ndarray:
         """Skin of any shade has about one hue. The lamp's own colour may or may not be on it."""
-        for red, green, blue in (colour, colour / self._paper * self._paper.max()):
-            hue, saturation = 60 * (green - blue) / max(red - blue, 1), 1 - blue / max(red, 1)
-            if (
-                _SKIN_HUES[0] < hue < _SKIN_HUES[1]
-                and _SKIN_SATURATIONS[0] < saturation < _SKIN_SATURATIONS[1]
-                and red > 0.3 * self._paper[0]
-            ):
-                return True
-        return False
+        bands = np.moveaxis(colours, -1, 0).astype(np.float32)
+        found = np.zeros(colours.shape[:-1], bool)
+        for gains in (np.ones(3), self._paper[0] / self._paper):
+            red, green, blue = (band * float(gain) for band, gain in zip(bands, gains, strict=True))
+            hue, saturation = 60 * (green - blue) / np.maximum(red - blue, 1), 1 - blue / np.maximum(red, 1)
+            in_hue = (hue > _SKIN_HUES[0]) & (hue < _SKIN_HUES[1])
+            found |= in_hue & (saturation > _SKIN_SATURATIONS[0]) & (saturation < _SKIN_SATURATIONS[1])
+        return found & (bands[0] > 0.3 * self._paper[0])
 
     def _reaches_in(self, patch: np.ndarray, colour: np.ndarray) -> bool:
         """A hand comes from outside and ends in a tip. A board or a mat runs on along the cards."""
@@ -156,10 +167,13 @@ class Surroundings:
         low, high = (each(coarse, window).astype(np.float32) for each in (cv2.erode, cv2.dilate))
         fine = grey.astype(np.float32)
         detail = cv2.blur(np.abs(fine - cv2.blur(fine, (5, 5))), window.shape)
-        free = _grown(self._cards, _MISSED_WITHIN) & ~_grown(self._cards, 0.4)
+        # Every card has some red on it, and plain cloth is as red in one spot as in the next.
+        redness = np.maximum(self._pixels[..., 0], self._pixels[..., 1]) - self._pixels[..., 1]
+        red = cv2.morphologyEx(cv2.blur(redness, (2, 2)), cv2.MORPH_GRADIENT, window).astype(np.float32)
+        free = _grown(self._cards, _MISSED_WITHIN) & ~_grown(self._cards, 0.55) & (red > 0.2 * (high - low))
         paper = float(self._paper.mean())
-        dark = (high < _DEEP_SHADOW * paper) & (low < 0.55 * high) & (high - low > 3)
-        pale = (low > _PALED * paper) & (high > 0.75 * paper) & (detail > 0.012 * paper)
+        dark = (high < _DEEP_SHADOW * paper) & (low < 0.5 * high) & (high - low > 3)
+        pale = (low > _PALED * paper) & (high > 0.75 * paper) & (detail > 0.015 * paper)
         plain = (low < _PALED * paper) & (high > 0.6 * paper) & (detail > 0.08 * paper)
         for places in (dark, pale, plain):
             if (places & free).any():
