@@ -13,7 +13,7 @@ from itertools import permutations
 from scorer.app import table_photo
 from scorer.app.draft import Draft
 from scorer.app.review import Review, review
-from scorer.rules import Payout, parse_rules, score_round
+from scorer.rules import parse_rules, score_round
 from scorer.rules.piles import hand_points
 from scorer.vision.detections import centre_of
 
@@ -97,7 +97,8 @@ def seat_question(
         return SeatQuestion(
             best, choices, won, [best, *others] if others[1:] else named, proposed=next(likely, None)
         )
-    if won and others[1:] and not _losers_would_differ(draft, choices[0], best):
+    # A game books each pile under its owner's name, so it never guesses.
+    if won and others[1:] and not draft.game and not _losers_would_differ(draft, choices[0], best):
         return SeatQuestion(best, choices[::2], won, [best], guessed=True)
     return SeatQuestion(best, choices, won, named)
 
@@ -154,8 +155,4 @@ def _losers_differ(draft: Draft, reviewed: Review) -> bool:
     if first.cards is None or second.cards is None:
         return True
     swapped = round.with_player(first.name, cards=second.cards).with_player(second.name, cards=first.cards)
-    return _gist(score_round(swapped)) != _gist(payout)
-
-
-def _gist(payout: Payout) -> object:
-    return payout.totals, payout.baks
+    return score_round(swapped).payments != payout.payments

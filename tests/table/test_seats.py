@@ -13,29 +13,41 @@ def finish(phone, *names):
     phone.tap("No Go", "save")
 
 
-def test_losers_who_pay_the_same_are_not_asked_about_or_named_in_the_photo(three, at_game):
-    phone = at_game(three).shoot(table(WEAK, WINNER, WEAK_TOO))
-    assert phone.choices == [("Ann",), ("Bo",), ("Cy",)]
-    phone.choose("Cy")
-    phone.tap("No Go")
-    assert phone.labels == ["1", "2 Cy", "3"]
-    phone.tap("save")
-    assert (phone.taps, three.totals) == (4, {"Ann": -3000, "Bo": -3000, "Cy": 6000})
-    assert len(at_game(three).shoot(UNEQUAL).choices) == 6  # a guess is not remembered
+@pytest.fixture
+def trio(alone):
+    alone.client.post(f"{alone.round}/setup", data={"players": 3})
+    return alone
 
 
-def test_they_are_asked_about_once_a_move_makes_them_differ(three, at_game):
-    phone = at_game(three).shoot(table(THREE_GWANG, WEAK, WEAK_TOO, field=SAFE[:2]))
-    phone.choose("Ann")
-    phone.tap("No Go")
-    phone.open_card("11-gwang")
-    phone.press(phone.page.select_one("#move-group [value='1']"))
-    assert phone.at("result").due == []
-    phone.tap("Next")
-    assert (phone.asks, phone.choices) == ("Whose is pile 2?", [("Bo",), ("Cy",)])
-    phone.choose("Cy")
-    phone.tap("save")
-    assert three.totals == {"Ann": 900, "Bo": -600, "Cy": -300}
+def test_losers_with_like_receipts_are_not_asked_about_or_named_in_the_photo(trio):
+    trio.shoot(table(WEAK, WINNER, WEAK_TOO))
+    assert trio.choices == [("North",), ("South",), ("East",)]
+    trio.choose("East")
+    trio.tap("No Go")
+    assert (trio.due, trio.labels) == (["30", "30"], ["1", "2 East", "3"])
+
+
+def test_they_are_asked_about_once_a_move_makes_them_differ(trio):
+    trio.shoot(table(THREE_GWANG, WEAK, WEAK_TOO, field=SAFE[:2])).choose("North")
+    trio.tap("No Go")
+    trio.open_card("11-gwang")
+    trio.press(trio.page.select_one("#move-group [value='1']"))
+    assert trio.at("result").due == []
+    trio.tap("Next")
+    assert (trio.asks, trio.choices) == ("Whose is pile 2?", [("South",), ("East",)])
+    trio.choose("East")
+    assert "South pays North 6 chips East pays North 3 chips" in trio.text
+
+
+def test_a_retake_keeps_a_guess_a_guess(trio):
+    trio.shoot(table(WINNER, WEAK, WEAK_TOO)).choose("East")
+    trio.tap("No Go")
+    trio.at("table/piles").shoot(table(WEAK_TOO, WINNER, WEAK))
+    assert (trio.step, trio.labels) == ("result", ["1", "2 East", "3"])
+
+
+def test_a_game_books_no_pile_under_a_guessed_name(three, at_game):
+    assert len(at_game(three).shoot(table(WEAK, WINNER, WEAK_TOO)).choices) == 6
 
 
 def test_losers_who_pay_differently_cost_no_further_tap(three, at_game):
