@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from scorer.app.game_memory import GameMemories
-from scorer.vision.looks import look_of
+from scorer.vision.looks import looks_of
 from scorer.web import build_app
 from tests.app.games import GameTable
 from tests.app.rounds import detection
@@ -23,7 +23,8 @@ HAND = ["8-gwang", "8-pi", "11-gwang", "11-pi", *TEN_PI, "10-pi", "10-pi"]  # 5 
 
 def look(seed):
     blocks = np.random.default_rng(seed).integers(0, 256, (6, 4, 3), dtype=np.uint8)
-    return look_of(blocks.repeat(16, axis=0).repeat(16, axis=1), 0.64)
+    crop, box = blocks.repeat(16, axis=0).repeat(16, axis=1), detection("1-pi").cards[0].corners
+    return looks_of(crop[None], np.array([box], float))[0]
 
 
 def looking(found, *seeds):
