@@ -105,7 +105,7 @@ def seat_question(
 
 def answer(draft: Draft, owners: Sequence[int], pile: int, won: bool, guessed: bool) -> None:
     """Apply one choice of a `SeatQuestion`."""
-    table_photo.hand_out(draft, owners, pile if guessed else None)
+    table_photo.hand_out(draft, owners, pile if guessed and len(owners) == 3 else None)
     if won:
         draft.ending = "stop"
         draft.choose_winner(owners[pile])

@@ -3,12 +3,16 @@
 A table photo's piles are `loose`, and count for nobody, until a person has said whose they are.
 """
 
+import math
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import Literal
 
 from scorer.app.draft import Draft, Pile, Sighting, TablePhoto, Undo
 from scorer.problems import N_, Problem, Refusal
+from scorer.vision.detections import Detection, FoundCard, centre_of
 
 Trouble = Literal["too-many", "too-few", "unsure-split"]
 
@@ -16,6 +20,9 @@ TABLE_CHANGED = Problem("round-changed", N_("The photo of the table has just cha
 
 _NO_CARDS = Problem(
     "no-cards", N_("No cards were found. Photograph the table from above, with every pile face up.")
+)
+_LEFT_OUT = Problem(
+    "left-out", N_("Only the outlined cards are counted. Add any others that are this pile's.")
 )
 _SAME_PILE = 0.6  # the share of its cards that a pile must have in common with a player's, to be theirs
 
@@ -211,13 +218,20 @@ def keep_one_pile(draft: Draft, seat: int, photo: str, number: int) -> None:
     holder = draft.seats[seat]
     if photo not in holder.pile.photos or number >= len(draft.photos[photo].piles):
         raise Refusal(TABLE_CHANGED)
-    own = draft.photos[photo].piles[number]
-    if set(cards_in(holder.pile, photo)) != set(own):
-        holder.undo = Undo(pile=holder.pile.model_copy(deep=True))
-        said = {seen.index: seen for seen in holder.pile.sightings if seen.photo == photo}
-        _set_cards(
-            holder.pile, photo, [said.get(index) or Sighting(photo=photo, index=index) for index in own]
-        )
+    found = draft.photos[photo]
+    if set(cards_in(holder.pile, photo)) == set(own := found.piles[number]):
+        return
+    holder.undo = Undo(pile=holder.pile.model_copy(deep=True))
+    said = {seen.index: seen for seen in holder.pile.sightings if seen.photo == photo}
+    _set_cards(holder.pile, photo, [said.get(index) or Sighting(photo=photo, index=index) for index in own])
+    # With no whole table, the count of months cannot tell whether a card beside the pile is the field's.
+    if _LEFT_OUT not in found.warnings and any(_nearest_owned(found, index) in own for index in found.field):
+        draft.photos[photo] = replace(found, warnings=(*found.warnings, _LEFT_OUT))
+
+
+def _nearest_owned(found: Detection, index: int) -> int:
+    centres = [centre_of(card.corners) for card in found.cards]
+    return min(chain(*found.piles), key=lambda other: math.dist(centres[index], centres[other]))
 
 
 def take_as_table(draft: Draft, seat: int, photo: str) -> None:
@@ -238,4 +252,17 @@ def warnings_on(draft: Draft, pile: Pile, photo: str) -> dict[str, Problem]:
     is_table = draft.table is not None and draft.table.photo == photo
     parts = sum(not cards.isdisjoint(part) for part in (*found.piles, found.field))
     own = found.part(sorted(cards)).warnings if is_table or parts == 1 else found.warnings
-    return {f"{photo}.w{number}": warning for number, warning in enumerate(found.warnings) if warning in own}
+    return {
+        f"{photo}.w{number}": warning
+        for number, warning in enumerate(found.warnings)
+        if warning in own or any(_may_hide(warning, found.cards[index]) for index in cards)
+    }
+
+
+def _may_hide(warning: Problem, card: FoundCard) -> bool:
+    """A hand or a shadow may hide this card's neighbours, even if its middle lies nearer to the field."""
+    if warning.code not in ("covered", "shadow") or not (corners := warning.details.get("corners")):
+        return False
+    middle = centre_of(corners)
+    reach = max(math.dist(middle, corner) for corner in corners) + math.dist(*card.corners[::2]) / 2
+    return math.dist(middle, centre_of(card.corners)) < reach

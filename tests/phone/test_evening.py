@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from scorer import score_round
 from tests.phone.phones import INSTALLED, FramedThumb, camera_showing
 from tests.support.needs import CHECKOUT
+from tests.support.thumbs import as_file
+from tests.table.tables import CAMERA, sample_table
 
 pytestmark = pytest.mark.slow
 
@@ -22,7 +24,7 @@ def norths_winnings(go):
     return score_round(round_).totals["North"]
 
 
-def test_three_rounds_offline_outlast_a_killed_browser(start_phone, host, tmp_path):
+def test_four_rounds_offline_outlast_a_killed_browser(start_phone, host, tmp_path):
     phone = start_phone().open().installed()
     host.stop()
     phone.context.close()
@@ -56,10 +58,18 @@ def test_three_rounds_offline_outlast_a_killed_browser(start_phone, host, tmp_pa
     thumb.win(0)
     thumb.reach("result")
     thumb.save()
+
+    with phone.app.page.expect_file_chooser() as chooser:
+        thumb.press(CAMERA)
+    chooser.value.set_files(as_file(sample_table()))
+    thumb.press("[name=owners]:has-text('North')")
+    thumb.call(0)
+    thumb.reach("result")
+    thumb.save()
     phone.kill()
 
     phone = start_phone().open().installed()
-    north = norths_winnings(go=1) - 5 + norths_winnings(go=0)
+    north = norths_winnings(go=1) - 5 + 2 * norths_winnings(go=0)
     assert phone.api(f"games/{game['id']}")["totals"] == {"North": north, "South": -north}
     phone.app.goto(game["url"])
     expect(phone.app.locator("#standings")).to_contain_text(str(north))

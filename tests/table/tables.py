@@ -1,9 +1,13 @@
 """Lays piles round a table as a reader would report them, and plays a round by its pages."""
 
 import cmath
+import io
 import math
 from dataclasses import replace
 
+from PIL import Image
+
+from scorer.assets import asset_folder
 from scorer.problems import Problem
 from scorer.vision.detections import Detection
 from tests.app.rounds import PlainBrowser, detection
@@ -31,6 +35,18 @@ def table(*piles, field=(), turn=0, warnings=()):
         groups += [tuple(indices[start : start + 5]) for start in range(0, len(held), 5)]
     split = tuple(parts[:-1]), parts[-1], tuple(groups)
     return Detection("table.jpg", 2400, 2400, tuple(cards), tuple(warnings), *split)
+
+
+def sample_table():
+    """A JPEG of the sample round's two piles, which face each other across a table. North's is the nearer."""
+    north, south = (
+        Image.open(asset_folder("static") / "sample" / f"{name}.jpg") for name in ("north", "south")
+    )
+    picture = Image.new("RGB", (north.width, north.height * 7 // 3), north.getpixel((5, 5)))
+    picture.paste(south.rotate(180))
+    picture.paste(north, (0, picture.height - north.height))
+    picture.save(file := io.BytesIO(), "JPEG", quality=90)
+    return file.getvalue()
 
 
 def with_warning(found, code, cards, words="Look here."):

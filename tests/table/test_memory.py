@@ -115,7 +115,7 @@ def test_outside_a_game_the_rule_holds_for_the_next_round_too(alone):
     alone.tap("No Go", "All our jokers are worth 2", "Next round")
     alone.shoot(table([JOKER, *HAND], WEAK)).choose("North")
     alone.tap("No Go")
-    assert alone.due == ["7"]
+    assert alone.due == ["14"]  # 7 points, and South has no pi
 
 
 def test_the_sample_of_version_1_gives_its_joker_and_its_seats(told, file, at_game, services):

@@ -4,6 +4,9 @@ import io
 
 import pytest
 
+from scorer.app.clients import HOST
+from scorer.app.rereading import read_photos_again
+from scorer.problems import Problem
 from scorer.web import build_app
 from tests.app.rounds import detection, jpeg
 from tests.support.services import services_in
@@ -108,7 +111,7 @@ def test_a_doubtful_split_is_asked_about_before_anything_else(alone):
 
 def test_a_pile_that_is_not_in_the_photo_is_asked_about_and_never_taken_as_empty(alone):
     alone.shoot(table(THREE_GWANG))
-    assert alone.asks == "1 pile was found, but 2 play"
+    assert alone.asks == "1 pile was found for 2 players"
     alone.tap("Go on without the missing pile")
     alone.choose("North")
     alone.tap("No Go")
@@ -125,7 +128,7 @@ def test_two_piles_that_were_taken_for_one_can_be_parted(alone):
 
 def test_a_pile_too_many_is_moved_to_the_field(two, at_game):
     phone = at_game(two).shoot(table(WEAK, ["9-pi", "10-pi"], WINNER))
-    assert phone.asks == "3 piles were found, but 2 play"
+    assert phone.asks == "3 piles were found for 2 players"
     phone.tap("The field")
     phone.choose("Ann")
     phone.tap("No Go")
@@ -144,7 +147,7 @@ def test_the_piles_are_asked_about_again_when_the_players_change(alone):
     alone.client.post(f"{alone.round}/setup", data={"players": 3})
     assert alone.at("result").due == []
     alone.open(alone.round)
-    assert alone.asks == "2 piles were found, but 3 play"
+    assert alone.asks == "2 piles were found for 3 players"
 
 
 def test_a_photo_with_no_cards_says_so_and_changes_nothing(alone):
@@ -159,6 +162,13 @@ def test_a_warning_is_of_the_pile_that_it_lies_on_and_a_retake_takes_it_away(alo
     assert alone.page.select(".close-up polygon")
     alone.shoot(table(WEAK, THREE_GWANG))  # from the other side
     assert (alone.step, alone.due, alone.labels) == ("result", ["6"], ["1 South", "2 North"])
+
+
+@pytest.mark.parametrize(("code", "asked"), [("glare", False), ("covered", True)])
+def test_a_spoiled_field_is_no_question_unless_a_hand_reaches_a_pile(alone, code, asked):
+    hand = Problem(code, "Look here.", {}, {"corners": [[850, 700], [1150, 700], [1150, 1700], [850, 1700]]})
+    won_by_north(alone, table(WINNER, WEAK, field=["9-pi"], warnings=[hand]))
+    assert ("North: Look here." in alone.text) == asked
 
 
 def test_a_photo_of_other_cards_replaces_the_table_and_asks_again(alone):
@@ -212,6 +222,14 @@ def test_a_table_photo_that_comes_after_the_save_is_offered_as_a_correction(app,
     assert (slow.step, two.totals["Ann"]) == ("late", 3000)
 
 
+def test_a_table_that_is_read_again_after_teaching_keeps_its_owners(alone, services):
+    won_by_north(alone, table(WINNER[:-2], [*WEAK, "7-pi", "7-pi"]))
+    alone.reader.next = with_warning(table(WINNER[:-2], [*WEAK, "7-yul", "7-pi"]), "unsure-split", [0])
+    assert read_photos_again(services, alone.round.split("/")[-1], HOST) == 0
+    assert (alone.at("result").due, alone.labels) == (["8"], ["1 North", "2 South"])
+    assert "7-yul" in alone.at("table/piles").cards_in("pile-1")
+
+
 def test_after_a_restart_the_cards_are_drawn_in_their_places(alone, tmp_path, reader):
     alone.shoot(table(WINNER, WEAK))
     again = Phone(build_app(services_in(tmp_path / "data", reader)).test_client(), reader, alone.round)
@@ -254,11 +272,16 @@ class TestSeveralPilesInAPhotoOfOne:
         assert crowded.at("result").due == []
 
     def test_one_tap_keeps_the_players_own_and_an_undo_asks_again(self, crowded):
-        crowded.tap("6 cards · 3 points")
+        crowded.tap("3 points")
         assert crowded.step == "piles"
         assert crowded.at("0").cards_in("pile") == sorted(THREE_GWANG)
         crowded.tap("Put back what was removed", "Done")
         assert crowded.asks.startswith("This shows more than one pile")
+
+    def test_a_card_that_is_left_out_beside_the_pile_is_pointed_out(self, alone):
+        found = with_warning(table(THREE_GWANG, SAFE, field=["12-gwang"], turn=180), "several-piles", [6])
+        alone.shoot(found, "[data-upload$='/0/photos']").tap("3 points", "Next", "North", "No Go")
+        assert "North: Only the outlined cards are counted." in alone.text
 
     def test_it_can_be_split_among_the_players(self, crowded):
         crowded.tap("Split it among the players")

@@ -13,7 +13,7 @@ from scorer.web.round.marks import picture_url, points_text
 
 _MARGIN = 0.1  # of the longer side of what the cards cover, which leaves room for the labels
 _LETTERS_ACROSS = 17
-_LONGEST_LABEL = 10
+_LONGEST_LABEL = 12
 
 
 class TablePile(NamedTuple):
@@ -25,7 +25,8 @@ class TablePile(NamedTuple):
     seat: int | None = None
 
 
-class Tint(NamedTuple):
+@dataclass(frozen=True)
+class Tint:
     """A tint covers one card. Its `pile` is None on the field."""
 
     index: int
