@@ -11,39 +11,48 @@ from pathlib import Path
 from typing import Any
 
 from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from scorer.assets import asset_folder
 from tests.support.browsers import LOCALES, PHONE, QUIET
 from tests.support.servers import LiveServer
+from tests.support.thumbs import WON, ApiGame, Thumb
 
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
-TALL_PHONE: dict[str, Any] = {**PHONE, "viewport": {"width": 360, "height": 860}}
+PLAYERS = {"en": ("Ann", "Minsu"), "ko": ("할머니", "민수")}
 SCALE = 1.2
 GAP = 20
 
 
-def screens(page: Page) -> Iterator[bytes]:
-    """The start page, a checked photo, the picker and the receipt."""
-    page.goto("/", wait_until="networkidle")
-    yield page.screenshot()
+def screens(thumb: Thumb, game_url: str) -> Iterator[bytes]:
+    """Yield a round's first step, typed points, a checked photo, the calls and the result."""
 
-    page.click(".button.primary")
-    page.wait_for_selector("#dock")
-    round_url = page.url
+    def shot() -> bytes:
+        thumb.page.wait_for_load_state("networkidle")
+        return thumb.page.screenshot()
+
+    thumb.begin(game_url)
+    yield shot()
+
+    thumb.type_points(0, 8)
+    thumb.tap("1 Go")
+    thumb.page.wait_for_selector("body:not(.previewing) #save [data-amount]")
+    yield shot()
+
+    thumb.open("piles")
     for seat, name in enumerate(("north.jpg", "south.jpg")):
-        page.locator(f"#seat-{seat} [type=file]").first.set_input_files(
-            asset_folder("static") / "sample" / name
-        )
-        page.wait_for_selector(f"#pile-{seat}")
-    page.request.post(round_url, form={"go-0": "1"})
-    page.goto(round_url, wait_until="networkidle")
-    page.evaluate("document.querySelector('#seat-0').scrollIntoView()")
-    yield page.screenshot()
+        with thumb.page.expect_navigation():
+            thumb.photograph(seat, asset_folder("static") / "sample" / name)
+        thumb.open("piles")
+    thumb.open("0")
+    yield shot()
 
-    for path in ("/1/picker", "/receipt"):
-        page.goto(round_url + path, wait_until="networkidle")
-        yield page.screenshot()
+    thumb.open("calls")
+    yield shot()
+
+    thumb.call(0, go=1)
+    thumb.reach("result")
+    yield shot()
 
 
 def side_by_side(pictures: list[Image.Image]) -> Image.Image:
@@ -63,10 +72,10 @@ def main() -> None:
     ):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=list(QUIET))
         for language, locale in LOCALES.items():
-            page = browser.new_page(
-                **TALL_PHONE, locale=locale, base_url=server.url, device_scale_factor=SCALE
-            )
-            strip = side_by_side([Image.open(io.BytesIO(png)) for png in screens(page)])
+            phone: dict[str, Any] = {**PHONE, "locale": locale, "device_scale_factor": SCALE}
+            game = ApiGame(server, PLAYERS[language], rules="korean", **WON)
+            shots = screens(Thumb(browser.new_page(**phone), language), game.url)
+            strip = side_by_side([Image.open(io.BytesIO(png)) for png in shots])
             strip.save(path := FOLDER / f"app-{language}.webp", quality=70, method=6)
             print(f"{path.name}: {path.stat().st_size // 1000} KB")
         browser.close()

@@ -13,7 +13,10 @@ const SILENCE_MS = 90000;
 // The server says these of an upload that lost its body on the way, which is no fault of the photo.
 const WORTH_ANOTHER_TRY = ["photo-empty", "photo-missing", "bad-request", "busy"];
 
-/** Fires "changed" when a photo begins or ceases to wait, and "read" ({photo, url, own}) when one was read. */
+/**
+ * Fires "chosen" when photos are chosen, "changed" when one begins or ceases to wait, and "read" ({photo, url, own})
+ * when one was read. `own` is false for a photo that an earlier page left behind.
+ */
 export const uploads = new EventTarget();
 
 const shown = new Set();
@@ -152,6 +155,7 @@ const roundOf = (input) => input.closest("[data-round]")?.dataset.round ?? docum
 function take(input, round, url) {
   const files = [...input.files];
   if (!files.length) return;
+  tell("chosen");
   for (const earlier of [...shown]) if (!earlier.waits) earlier.dismiss();
   const taken = files.map((file, place) => new Upload({ key: newKey(), round, url, taken: Date.now() + place }, file));
   // Emptying the input lets the same file be chosen again. Safari may drop the file with it, so that comes last.

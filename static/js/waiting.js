@@ -31,6 +31,12 @@ export function tellLate(url) {
   showNews();
 }
 
+/** `url` is the round that the refused post was meant for, if any. */
+export function tellLost(text, url) {
+  news.add({ key: newKey(), name: "lost", text, url });
+  showNews();
+}
+
 function showWaiting() {
   const waiting = letters();
   if (!waiting.length) return;
@@ -56,8 +62,7 @@ outbox.addEventListener("answer", async ({ detail: { letter, response, own } }) 
   if (response.ok && cameLate(response.url)) return tellLate(response.url);
   if (own) return; // The script that posted it shows the answer.
   if (!response.ok) {
-    news.add({ key: letter.key, name: "lost", text: await reasonOf(response), url: letter.round });
-    showNews();
+    tellLost(await reasonOf(response), letter.round);
   } else if (letter.saves) {
     const view = showMessage("saved");
     setTimeout(() => view.remove(), GOOD_NEWS_MS);

@@ -39,8 +39,8 @@ def chromium_starter():
         path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
         need(Path(path).exists(), "needs Chromium: put it on PATH, or run `playwright install chromium`")
 
-        def start(*flags, profile=None, **options):
-            options.update(executable_path=path, args=[*QUIET, *flags])
+        def start(*flags, profile=None, program=None, **options):
+            options.update(executable_path=program or path, args=[*QUIET, *flags])
             if profile:
                 return playwright.chromium.launch_persistent_context(profile, **options)
             return playwright.chromium.launch(**options)

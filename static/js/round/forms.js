@@ -4,10 +4,10 @@
 
 import { removeMessages, showMessage, words } from "../messages.js";
 import { letters, outbox, post } from "../outbox.js";
-import { newKey, pageIn } from "../requests.js";
+import { newKey, pageIn, reasonOf } from "../requests.js";
 import { shield } from "../taps.js";
 import { photoWaits, resumed, uploads } from "../uploads.js";
-import { cameLate } from "../waiting.js";
+import { cameLate, tellLost } from "../waiting.js";
 import {
   changeWaits,
   freshness,
@@ -39,7 +39,7 @@ async function send(url, fields, { saves = false, pressed = null } = {}) {
   const response = await post(url, fields, key, { round, saves });
   pressed?.removeAttribute("aria-busy");
   if (!response.ok) {
-    stay();
+    if (isLeaving()) return tellLost(await reasonOf(response), round); // The next page has to say it.
     await showRefusal(response);
     return refresh();
   }
@@ -103,6 +103,8 @@ outbox.addEventListener("answer", ({ detail: { letter, response, own } }) => {
   else if (!changeWaits()) refresh();
 });
 
+// The next photo may have been taken while this page waited to move on. It then leads on in its turn.
+uploads.addEventListener("chosen", stay);
 uploads.addEventListener("read", ({ detail: { photo, url, own } }) => {
   if (photo.round !== round || isLeaving() || photoWaits(round)) return;
   if ((own || cameLate(url)) && !isHere(url)) closeSheet().then(() => leaveFor(url, { reached: true }));

@@ -4,8 +4,9 @@ import { addMessage, messageNamed, removeMessages, showMessage } from "../messag
 import { morph } from "../morph.js";
 import { letters, outbox } from "../outbox.js";
 import { pageIn, pause, reasonOf, request } from "../requests.js";
-import { photoAtRisk, photoWaits, resumed, uploads } from "../uploads.js";
+import { isChoosing, photoAtRisk, photoWaits, resumed, uploads } from "../uploads.js";
 
+const GLANCE_MS = 50;
 const RETRY_MS = 1000;
 const SLOW_MS = 1500;
 const PROBE_MS = 5000;
@@ -97,25 +98,28 @@ export function stay() {
 }
 
 /**
- * Opens a page once nothing would be lost by leaving, and once the server answers, so that a lost connection never
- * ends on the browser's error page. A page of this round also waits for the changes that it has to show.
+ * Opens a page once no photo would be lost by leaving, and once the server answers, so that a lost connection
+ * never ends on the browser's error page. A page of this round also waits for the changes that it has to show.
  */
 export async function leaveFor(url, { reached = false, replace = false } = {}) {
   stay();
   leaving = true;
   const mine = journey;
   const sayOffline = () => mine === journey && (messageNamed("offline") ?? addMessage("offline"));
-  while (photoAtRisk() || (isOfRound(url) && changeWaits())) {
-    await pause(50);
-    if (mine !== journey) return;
-  }
-  const slow = setTimeout(sayOffline, SLOW_MS);
-  const needsServer = !reached && "shared" in draft();
-  while (needsServer && mine === journey && !(await request(`${round}/pulse`, {}, PROBE_MS))) {
+  const mustWait = () => isChoosing() || photoAtRisk() || (isOfRound(url) && changeWaits());
+  let reachable = reached || !("shared" in draft());
+  while (mine === journey && (mustWait() || !reachable)) {
+    if (mustWait()) {
+      await pause(GLANCE_MS);
+      continue;
+    }
+    const slow = setTimeout(sayOffline, SLOW_MS);
+    reachable = Boolean(await request(`${round}/pulse`, {}, PROBE_MS));
+    clearTimeout(slow);
+    if (reachable) continue;
     sayOffline();
     await pause(RETRY_MS);
   }
-  clearTimeout(slow);
   if (mine !== journey) return;
   removeMessages("offline");
   location[replace ? "replace" : "assign"](url);

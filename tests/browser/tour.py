@@ -1,0 +1,84 @@
+"""Visits every step of a round, with three players and long names."""
+
+from playwright.sync_api import expect
+
+from scorer.problems import Problem
+from tests.app.rounds import GUIDES_WINNER, jpeg
+from tests.browser.playing import cut, give_pile, post
+from tests.support.thumbs import WON, ApiGame
+
+NAMES = {"en": ("Grandmother", "Bo", "Uncle Minsu"), "ko": ("할머니", "민수", "큰아버지")}
+DARK = Problem("too-dark", "The photo is very dark. Turn on a light.")
+
+
+def tour(thumb, server, reader):
+    """Yields each step's name while its page is on show."""
+    page = thumb.page
+
+    def visit(step, name=None):
+        thumb.open(step)
+        return name or step
+
+    page.goto("/")
+    yield "start"
+    game = ApiGame(server, NAMES[page.get_attribute("html", "lang")], rules="korean", **WON)
+    thumb.begin(game.url)
+    yield "cards"
+    yield visit("endings")
+    post(thumb, winner=0, way="points")
+    yield visit("points?calls_of=0&points=7", "points")
+    yield visit("more")
+    yield visit("1/counts", "counts")
+
+    give_pile(thumb, reader, {"9-yul": 0.6, "9-pi": 0.39}, *GUIDES_WINNER, warnings=[DARK])
+    yield visit("piles")
+    yield visit("winner")
+    yield visit("calls")
+    yield visit("1/picker", "picker")
+    yield visit("0", "pile")
+    thumb.press("[data-card='9-yul']")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    yield "sheet"
+
+    post(thumb, calls_of=0, go_0=1)
+    for seat in (1, 2):
+        post(thumb, answer=f"has_gwang-{seat} no")
+    yield visit("questions/pi-1", "question")
+    for seat in (1, 2):
+        post(thumb, answer=f"pi-{seat} 3")
+    yield visit("result", "unsure-result")
+    for _ in range(2):
+        thumb.open("questions")
+        is_card = page.get_attribute("#check", "data-kind") == "card"
+        yield "unsure-card" if is_card else "warning"
+        answer = page.locator(".option, [name=accept]").first
+        post(thumb, **{answer.get_attribute("name"): answer.get_attribute("value")})
+    yield visit("result")
+    yield visit("outlook/0", "outlook")
+
+    thumb.open("result")
+    saved_round = thumb.round
+    thumb.save()
+    page.goto(page.request.post(saved_round, form={"calls_of": 0, "go-0": 2}).url)
+    yield "late"
+
+    thumb.begin()
+    yield "cards-outside-a-game"
+    yield visit("setup")
+    give_pile(thumb, reader, "1-gwang", "3-gwang", "8-gwang", "2-yul")
+    give_pile(thumb, reader, "4-yul", "1-gwang", "5-yul", "3-gwang")
+    yield visit("questions", "retake")
+    post(thumb, do=page.get_attribute("[value^=more]", "value"))
+    post(thumb, "/1/counts", gwang=5)
+    post(thumb, winner=0)
+    post(thumb, calls_of=0, go_0=0)
+    yield visit("questions", "problems")
+
+    thumb.open("piles")
+    cut(page, "**/photos")
+    thumb.photograph(1, jpeg())
+    expect(thumb.message("upload")).to_have_attribute("data-state", "failed")
+    yield "failed-upload"
+    thumb.tap("Cancel")
+    page.goto("/nothing-here")
+    yield "error"
