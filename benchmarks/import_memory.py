@@ -59,7 +59,7 @@ def filled_with(piece: str, end: str = "]}") -> bytes:
 
 
 def endless_history() -> bytes:
-    """Every change of this one is sound by itself, so all of them are read before it is refused."""
+    """Every change of this one is sound by itself, so it is refused only once many have been read."""
     now = datetime.now(UTC)
     step = Game("", now, read_setup({"players": [*THREE, WIDE]})).add({"kind": "end"}, now)
     export = json.loads(write_archive(step.game, [step.change]))
@@ -74,7 +74,8 @@ FILES = {
     "small objects": lambda: filled_with('{"a":"bc"},'),
     "short strings": lambda: filled_with('"가",'),
     "a fault at the end": lambda: filled_with('"가",', end="]]"),
-    "quotes alone": lambda: filled_with('"a" '),
+    "quotes alone": lambda: filled_with('"a"  '),
+    "nested objects": lambda: filled_with('{"":' * 20 + "0" + "}" * 20 + ","),
 }
 
 

@@ -44,7 +44,9 @@ def decode_json(data: bytes, max_bytes: int = JSON_BYTES) -> Any:
     _check_depth(text)
     try:
         return _DECODER.decode(text)
-    except json.JSONDecodeError:
+    except json.JSONDecodeError as error:
+        if len(text) > JSON_BYTES:  # nobody types this much, and mending it would take much memory
+            raise Refusal(_syntax_problem(error)) from None
         text = _with_plain_punctuation(text)
     _check_depth(text)
     try:

@@ -4,7 +4,7 @@ import codecs
 import json
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import IO, Any, TypeVar
@@ -42,7 +42,8 @@ Model = TypeVar("Model", bound=BaseModel)
 
 FORMAT = "gostop-scorer-game"
 FORMAT_VERSION = 2  # version 1 has fewer kinds of entry and fewer house rules, and reads as it is
-_CONTAINER_WEIGHT = 3  # an object or a list takes the memory of about this many plain values
+_WEIGHTS = {b",": 1, b'"': 1, b"{": 3, b"[": 3}  # by the memory that a value with this mark takes
+_MOST_EFFECTS = 5 * MOST_CHANGES
 _LONGEST_PART = 2_000_000  # characters; one change may have reworked every entry
 _CSV_HEADING = re.compile(r"[^{\[\n]*([,;\t][^\n]*){5}")
 
@@ -53,7 +54,11 @@ _SPREADSHEET = N_(
 )
 _NEWER = N_("This game is from a newer version. Update the scorer to import it.")
 _DAMAGED = N_("The file is damaged or was edited, so nothing was imported. It goes wrong at: {place}")
-_TOO_LARGE = N_("This file holds more than a game can: the limits are {megabytes} MB and {values:,} values.")
+_TOO_LARGE = Problem(
+    "export-too-large",
+    N_("This file is over {megabytes} MB, or holds far more than a game does, so nothing was imported."),
+    {"megabytes": limits.IMPORT_BYTES // limits.MEGABYTE},
+)
 
 
 class Archive(Record):
@@ -97,8 +102,8 @@ def read_archive(data: Any) -> tuple[Game, tuple[Change, ...]]:
     if data["version"] > FORMAT_VERSION:
         raise _newer()
     archive = _read_part(Archive, {**data, "entries": [], "history": []}, "")
-    entries = _read_list(Booking, data, "entries", MOST_ENTRIES + CLOSING_ROOM)
-    history = _read_list(Change, data, "history", MOST_CHANGES + CLOSING_ROOM)
+    entries = tuple(_read_list(Booking, data, "entries", MOST_ENTRIES + CLOSING_ROOM))
+    history = _read_history(data)
     try:
         setup = read_setup(archive.setup.model_dump(exclude_unset=True), is_new=False)
     except Refusal as refusal:
@@ -120,26 +125,34 @@ def read_archive(data: Any) -> tuple[Game, tuple[Change, ...]]:
 
 def count_values(content: bytes) -> int:
     """Every value takes memory, however short it is, so they are counted before any is read."""
-    plain = max(content.count(b","), content.count(b'"') // 3)
-    return plain + _CONTAINER_WEIGHT * (content.count(b"{") + content.count(b"["))
+    return sum(weight * content.count(mark) for mark, weight in _WEIGHTS.items())
 
 
 def _decoded(content: bytes) -> Any:
     if len(content) > limits.IMPORT_BYTES or count_values(content) > limits.IMPORT_VALUES:
-        most = {"megabytes": limits.IMPORT_BYTES // limits.MEGABYTE, "values": limits.IMPORT_VALUES}
-        raise Refusal(Problem("export-too-large", _TOO_LARGE, most))
+        raise Refusal(_TOO_LARGE)
     start = content[:1_000].removeprefix(codecs.BOM_UTF8).decode(wide_encoding(content) or "utf-8", "replace")
     if start.strip() and not start.lstrip().startswith(("{", "｛")):
         raise Refusal(Problem("not-a-game", _SPREADSHEET if _CSV_HEADING.match(start) else _NOT_A_GAME))
     return decode_json(content, limits.IMPORT_BYTES)
 
 
-def _read_list(model: type[Model], data: Mapping[str, Any], key: str, most: int) -> tuple[Model, ...]:
+def _read_list(model: type[Model], data: Mapping[str, Any], key: str, most: int) -> Iterator[Model]:
     parts = data.get(key)
     if not isinstance(parts, list) or len(parts) > most:
         raise Refusal(_damaged(key))
     parts.reverse()
-    return tuple(_read_part(model, parts.pop(), inside(key, index)) for index in range(len(parts)))
+    return (_read_part(model, parts.pop(), inside(key, index)) for index in range(len(parts)))
+
+
+def _read_history(data: Mapping[str, Any]) -> tuple[Change, ...]:
+    """Effects are short in a file and large in memory, so they have a limit of their own."""
+    history, effects = [], 0
+    for change in _read_list(Change, data, "history", MOST_CHANGES + CLOSING_ROOM):
+        history.append(change)
+        if (effects := effects + len(change.effects)) > _MOST_EFFECTS:
+            raise Refusal(_TOO_LARGE)
+    return tuple(history)
 
 
 def _read_part(model: type[Model], part: Any, place: str) -> Model:

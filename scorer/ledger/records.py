@@ -1,6 +1,7 @@
 """What the ledger keeps, in the database and in an export alike: booked entries, and each change to them."""
 
 import json
+import re
 from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated, Any, Literal
@@ -13,6 +14,7 @@ from pydantic import (
     field_serializer,
     field_validator,
 )
+from pydantic_core import ErrorDetails
 
 from scorer.inputs.fields import BadValue, Name, Record, whole
 from scorer.inputs.json_text import decode_json
@@ -22,6 +24,8 @@ from scorer.rules import Payout
 from scorer.rules.round import MAX_NAGARI
 
 EXPORT = "export"  # the context in which records are written to an export
+
+_KEYWORD = re.compile(r"[a-z][a-z0-9_-]*")  # as every version spells its keys, kinds and choices
 
 Version = Annotated[int, whole(0, MOST_CHANGES + CLOSING_ROOM)]
 Action = Literal["add", "correct", "undo", "redo"]
@@ -127,11 +131,20 @@ class Change(Record):
 
 def is_from_newer_version(failure: ValidationError) -> bool:
     """Tell a sound record that names an unknown key, kind or choice from one that is damaged."""
-    for error in failure.errors(include_url=False):
-        cause = error.get("ctx", {}).get("error")
-        is_choice = isinstance(cause, BadValue) and "choices" in cause.problem.values
-        is_unknown_word = (is_choice or error["type"] == "literal_error") and isinstance(error["input"], str)
-        # A list that loses an item in this way is also reported as too short.
-        if not is_unknown_word and error["type"] not in ("extra_forbidden", "union_tag_invalid", "too_short"):
-            return False
-    return any(error["type"] != "too_short" for error in failure.errors(include_url=False))
+    # A list that loses an item to an unknown word is also reported as too short.
+    errors = [error for error in failure.errors(include_url=False) if error["type"] != "too_short"]
+    return bool(errors) and all(_KEYWORD.fullmatch(_unknown_word(error)) for error in errors)
+
+
+def _unknown_word(error: ErrorDetails) -> str:
+    """Return the key, kind or choice that the error is about. For any other error this is empty."""
+    context = error.get("ctx", {})
+    if error["type"] == "extra_forbidden":
+        return str(error["loc"][-1])
+    if error["type"] == "union_tag_invalid":
+        return str(context["tag"])
+    cause = context.get("error")
+    is_choice = error["type"] == "literal_error" or (
+        isinstance(cause, BadValue) and "choices" in cause.problem.values
+    )
+    return error["input"] if is_choice and isinstance(error["input"], str) else ""

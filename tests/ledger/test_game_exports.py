@@ -175,6 +175,7 @@ def edited(*edits):
         (SAMPLE[:5000], "bad-json"),
         (json.dumps(won("North", 3)).encode(), "not-a-game"),
         (edited((["version"], 3)), "export-newer"),
+        (edited((["entries", 1, "entry", "kind"], "Round.")), "export-damaged"),
         (edited((["entries", 1], REMOVED)), "export-damaged"),
         (edited((["entries", 2, "undone"], True)), "export-damaged"),
         (edited((["entries", 3, "owed", 0, "chips"], 1)), "export-damaged"),
@@ -182,7 +183,7 @@ def edited(*edits):
         (edited((["totals", "East"], 10)), "export-damaged"),
         (edited((["history", 0, "totals_before"], {"\ud800": 1})), "export-damaged"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_export_is_refused_and_nothing_is_stored(app, client, content, code):
     assert codes(imported(client, content))[0] == code

@@ -1,6 +1,7 @@
 """The bounds on games and imports, and the queue that imports wait in."""
 
 import io
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -55,6 +56,12 @@ def test_a_file_of_countless_small_values_is_refused_unread(client):
         "/api/games/import", data=b'{"entries":[' + b"{}," * (limits.IMPORT_VALUES // 4) + b"{}]}"
     )
     assert (answer.status_code, codes(answer)) == (413, ["export-too-large"])
+
+
+def test_a_history_of_countless_effects_is_refused(client):
+    export = json.loads(SAMPLE)
+    export["history"] = [{**export["history"][0], "effects": [{"number": 1}] * 50_001}] * 2
+    assert codes(client.post("/api/games/import", json=export)) == ["export-too-large"]
 
 
 def test_imports_take_turns_and_one_sender_leaves_places_for_others(tmp_path):
