@@ -47,8 +47,9 @@ class Boxes:
         return self.corners[self.scores >= 0.7 * self.scores.max()]
 
     def card_length(self) -> float:
+        """Nearly the longest side, since in a stack only the top card shows its length."""
         lengths = np.sort(sides(self.leading())[1])
-        return float(lengths[round(0.7 * (len(lengths) - 1))])
+        return float(lengths[round(0.92 * (len(lengths) - 1))])
 
 
 class Pyramid:

@@ -21,7 +21,7 @@ _MOST_UNREAD = 4
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Judgement:
     corners: np.ndarray
     chances: np.ndarray
     plain: np.ndarray  # false where the box itself is in doubt
@@ -56,9 +56,9 @@ def _gaps(boxes: Boxes) -> np.ndarray:
     return corners[shared_areas(corners, seen).sum(axis=1) < 0.3 * areas(corners)]
 
 
-def judge(boxes: Boxes, name: Name) -> Verdict:
+def judge(boxes: Boxes, name: Name) -> Judgement:
     if not len(boxes):
-        return Verdict(boxes.corners, np.zeros((0, len(CLASSES))), np.zeros(0, bool), boxes.corners)
+        return Judgement(boxes.corners, np.zeros((0, len(CLASSES))), np.zeros(0, bool), boxes.corners)
     boxes = _with_possible(boxes, _gaps(boxes))
     chances = name(boxes.corners)
     kept, plain, unread = _choose(boxes, chances)
@@ -120,10 +120,10 @@ def neighbours(boxes: Boxes) -> tuple[np.ndarray, np.ndarray]:
 
 def _join_pieces(
     cards: Boxes, chances: np.ndarray, plain: np.ndarray, unread: np.ndarray, name: Name
-) -> Verdict:
+) -> Judgement:
     """The finder may cut a card along a ribbon or a post. Two pieces of one month are named again as one."""
     if len(cards) < 2:
-        return Verdict(cards.corners, chances, plain, unread)
+        return Judgement(cards.corners, chances, plain, unread)
     codes = [CODES[best] for best in chances[:, :-1].argmax(axis=1)]
     pairs, unions = neighbours(cards)
     suspect = np.array([month_of(codes[a]) == month_of(codes[b]) for a, b in pairs], bool)
@@ -147,4 +147,4 @@ def _join_pieces(
                 )
             else:
                 plain[weaker] = False
-    return Verdict(corners[whole], chances[whole], plain[whole], unread)
+    return Judgement(corners[whole], chances[whole], plain[whole], unread)
