@@ -13,6 +13,7 @@ from scorer.vision.fitting import SURE, found_card, scoring_class
 from scorer.vision.installed import installed_vision, shipped_reader
 from scorer.vision.photo import Photo
 from scorer.vision.taught.deck import TaughtDeck
+from tests.support.model_card import CARD, check, stated_rows
 from tests.teach.decks import scanned
 from tools.laid_deck import art_deck, centre_of, in_rows, photograph
 
@@ -136,4 +137,6 @@ def test_one_photo_brings_a_deck_to_its_stated_figures(run_scorer, shared, data,
     figures = json.loads(run_scorer("evaluate", sets / f"{deck}-{piles}", *flags).stdout)
     assert figures["cards"] >= 0.99
     assert figures["piles_right"] >= least
+    (stated,) = (row for row in stated_rows(CARD) if row.get("taught from") == f"{deck}-whole-deck.jpg")
+    check(stated, figures)
     assert figures["unsure"] <= 0.08

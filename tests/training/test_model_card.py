@@ -1,47 +1,109 @@
-"""The shipped models reach the figures that their card states, and the project's targets."""
+"""The shipped models reach every figure that their card and the README state, and the project's targets."""
 
 import re
+from functools import cache
 
 import pytest
 
+from scorer.cards import kind_of
+from scorer.training.data import read_material
 from scorer.training.evaluation import read_folder
 from scorer.training.figures import figures_of
+from scorer.training.validation import write_validation_sets
 from scorer.vision.installed import shipped_reader
+from scorer.vision.photo import open_photo
+from tests.support.model_card import CARD, README, check, stated_rows
 from tests.support.needs import CHECKOUT
 
-# The least share of cards and number of piles right, and the most silent piles and share of unsure cards.
+pytestmark = pytest.mark.slow
+
+# No new model may go below these, whatever its card says.
 TARGETS = {
-    "real-nintendo": (0.99, 19, 1, 0.08),
-    "korean-spread": (0.998, 39, 0, 0.08),
-    "korean-overlapped": (0.995, 37, 1, 0.08),
-    "korean-tight": (0.98, 30, 2, 0.15),
-    "novelty-overlapped": (0, 0, 2, 1),
+    "real-nintendo": {"cards": "99", "piles right": "20", "silent": "0", "unsure": "8"},
+    "korean-spread": {
+        "cards": "99.8",
+        "piles right": "40",
+        "payouts right": "20",
+        "silent": "0",
+        "unsure": "8",
+    },
+    "korean-overlapped": {
+        "cards": "99.5",
+        "piles right": "40",
+        "payouts right": "20",
+        "silent": "0",
+        "unsure": "8",
+    },
+    "korean-tight": {
+        "cards": "98",
+        "piles right": "39",
+        "payouts right": "20",
+        "silent": "0",
+        "unsure": "15",
+    },
+    "novelty-overlapped": {"silent": "0"},
+    "played-shingled": {"piles right": "39", "silent": "0"},
+    "played-untidy": {"piles right": "39", "silent": "0"},
+    "real-wild": {"sure but wrong": "0"},
 }
+ROWS = [row for page in (CARD, README) for row in stated_rows(page) if "taught from" not in row]
 
 
-def stated(name):
-    """The first number of each cell in the set's row."""
-    card = (CHECKOUT / "models" / "README.md").read_text("utf-8")
-    (row,) = re.findall(rf"^\| `{name}` \|[^|]*\|(.*)\|$", card, re.MULTILINE)
-    return [float(number[0]) if (number := re.search(r"[\d.]+", cell)) else 0 for cell in row.split("|")]
+@pytest.fixture(scope="module")
+def attempts_at(shared, tmp_path_factory):
+    """Reads a test set, or composes a validation set as the card's commands do and reads that."""
+    composed = tmp_path_factory.mktemp("validation")
+    material = cache(lambda: read_material(shared / "train", "matgo", validation=True))
+
+    @cache
+    def attempts_at(name):
+        folder = next(shared.glob(f"test*/{name}"), None)
+        if folder is None:
+            write_validation_sets(material(), composed, 100 if "stacks" in name else 40, seed=3, only=[name])
+        return read_folder(folder or composed / name, shipped_reader())
+
+    return attempts_at
 
 
-@pytest.mark.parametrize("name", TARGETS)
-def test_figures_on_a_test_set(shared, name):
-    readings = read_folder(shared / "test" / name, shipped_reader())
-    figures = figures_of(readings)
-    cards, piles, silent, _, payouts = stated(name)
-    least_cards, least_piles, most_silent, most_unsure = TARGETS[name]
-    assert figures.cards >= max(cards / 100, least_cards)
-    assert figures.piles_right >= max(piles, least_piles)
-    assert figures.silent <= min(silent, most_silent)
-    assert figures.payouts_right >= payouts
-    assert figures.unsure <= most_unsure
+@pytest.mark.parametrize("name", dict.fromkeys(row["set"] for row in ROWS))
+def test_the_stated_figures(attempts_at, name):
+    figures = vars(figures_of(attempts_at(name)))
+    for row in (*(row for row in ROWS if row["set"] == name), TARGETS.get(name, {})):
+        check(row, figures)
     told_to_teach = sum(
-        any(w.code == "unfamiliar-deck" for w in each.detection.warnings) for each in readings
+        any(warning.code == "unfamiliar-deck" for warning in attempt.detection.warnings)
+        for attempt in attempts_at(name)
     )
-    assert told_to_teach >= 16 if name == "novelty-overlapped" else told_to_teach == 0
+    if name.startswith(("novelty", "korean", "played", "real-nintendo")):
+        assert told_to_teach >= 16 if name == "novelty-overlapped" else told_to_teach == 0
 
 
-def test_the_models_stay_under_30_mb():
-    assert 0 < sum(file.stat().st_size for file in (CHECKOUT / "models").glob("*.onnx")) < 30_000_000
+def test_every_test_set_is_stated(shared):
+    assert {file.parent.name for file in shared.glob("test*/*/labels.jsonl")} <= {row["set"] for row in ROWS}
+
+
+def test_a_figure_that_is_not_reached_fails():
+    figures = {"piles_right": 39, "photos": 40, "unsure": 0.02}
+    check({"piles right": "39 of 40", "unsure": "2.0 %"}, figures)
+    for row in ({"piles right": "40 of 40"}, {"piles right": "39 of 39"}, {"unsure": "1.9 %"}, {"joy": "1"}):
+        with pytest.raises((AssertionError, KeyError)):
+            check(row, figures)
+
+
+def test_antique_stacks_are_whole_and_the_box_is_no_card(attempts_at):
+    attempts = {attempt.label.path.stem: attempt for attempt in attempts_at("real-wild")}
+    assert attempts["antique-stacks"].right
+    assert attempts["beside-the-box"].right
+
+
+def test_no_tti_is_made_of_rims(shared):
+    cards = shipped_reader().read(open_photo(shared / "faults" / "tight-fan.jpg", "fan")).cards
+    assert "2-yul" in [card.card for card in cards]
+    assert "tti" not in [kind_of(card.card) for card in cards]
+
+
+def test_the_files_have_their_stated_sizes():
+    stated = dict(re.findall(r"^\| `(\w+\.onnx)` \| ([\d.]+) MB", CARD.read_text("utf-8"), re.MULTILINE))
+    sizes = {file.name: file.stat().st_size / 1e6 for file in (CHECKOUT / "models").glob("*.onnx")}
+    assert stated == {name: f"{size:.1f}" for name, size in sizes.items()}
+    assert sum(sizes.values()) < 30
