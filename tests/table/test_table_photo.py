@@ -166,7 +166,7 @@ def test_a_warning_is_of_the_pile_that_it_lies_on_and_a_retake_takes_it_away(alo
 
 @pytest.mark.parametrize(("code", "asked"), [("glare", False), ("covered", True)])
 def test_a_spoiled_field_is_no_question_unless_a_hand_reaches_a_pile(alone, code, asked):
-    hand = Problem(code, "Look here.", {}, {"corners": [[850, 700], [1150, 700], [1150, 1700], [850, 1700]]})
+    hand = Problem(code, "Look here.", {}, {"corners": [[850, 600], [1150, 600], [1150, 1800], [850, 1800]]})
     won_by_north(alone, table(WINNER, WEAK, field=["9-pi"], warnings=[hand]))
     assert ("North: Look here." in alone.text) == asked
 
