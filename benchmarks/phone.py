@@ -10,17 +10,12 @@ import argparse
 import json
 import sys
 import tempfile
-import time
-from http.client import HTTPConnection
-from io import BytesIO
 from pathlib import Path
 from statistics import median
 
 import numpy as np
-from werkzeug.datastructures import FileStorage
-from werkzeug.test import encode_multipart
 
-from benchmarks.detect_speed import write_photo
+from benchmarks.detect_speed import seconds, upload, write_pile
 from scorer.limits import MEGABYTE
 from scorer.training.data import read_deck
 from scorer.training.scenes.printing import Printing
@@ -97,33 +92,21 @@ def tap_milliseconds(phone: Phone, game_url: str, rounds: int) -> list[float]:
         if number == 1:
             phone.page.evaluate("window.taps = []")
         thumb.next_round()
-        thumb.type_points(number % 2, 5)
+        thumb.type_points(number % 2, 7)
         phone.app.wait_for_selector("#save [data-amount]")
         thumb.save()
     return phone.page.evaluate("taps")
 
 
-def server_seconds(port: int, photo: bytes) -> float:
-    boundary, body = encode_multipart({"photo": FileStorage(BytesIO(photo), "pile.jpg")})
-    connection = HTTPConnection("127.0.0.1", port)
-    began = time.perf_counter()
-    connection.request(
-        "POST", "/api/detect", body, {"Content-Type": f"multipart/form-data; boundary={boundary}"}
-    )
-    assert json.load(connection.getresponse())["cards"]
-    return time.perf_counter() - began
-
-
-def photo_seconds(phone: Phone, photo: bytes, folder: Path, runs: int) -> tuple[float, float]:
+def photo_seconds(phone: Phone, photo: Path, folder: Path, runs: int) -> tuple[float, float]:
     """Return the medians of the phone and of the server, which take turns. Two turns warm up."""
     ours, theirs = [], []
     with ServerProcess(folder / "data", "--http") as server:
         for _ in range(runs + 2):
-            _, answer, milliseconds = phone.request("api/detect", photo=photo)
+            _, answer, milliseconds = phone.request("api/detect", photo=photo.read_bytes())
             assert len(answer["cards"]) > 20
             ours.append(milliseconds / 1000)
-            time.sleep(0.2)  # lets the browser fall idle
-            theirs.append(server_seconds(server.port, photo))
+            theirs.append(seconds(upload(server.port, photo)))
     return median(ours[2:]), median(theirs[2:])
 
 
@@ -180,7 +163,7 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as scratch, chromium_starter() as start:
         folder, host = Path(scratch), StaticHost(options.site)
-        write_photo(photo := folder / "pile.jpg")
+        write_pile(photo := folder / "pile.jpg")
         camera = camera_showing(folder / "pile.mjpeg", *steady_pile())
         phone = Phone(start, folder / "profile", host.url, *camera).open().installed()
         host.stop()
@@ -198,7 +181,7 @@ def main() -> int:
         taps = tap_milliseconds(phone, game["url"], options.runs)
         report("a tap", f"median {median(taps):.0f} ms, slowest {max(taps):.0f} ms", median(taps) <= 100)
 
-        ours, server = photo_seconds(phone, photo.read_bytes(), folder, 2 * options.runs)
+        ours, server = photo_seconds(phone, photo, folder, 2 * options.runs)
         report(
             "a photo",
             f"{ours / server:.1f} times: {ours:.2f} s, the server {server:.3f} s",
