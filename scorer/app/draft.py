@@ -10,15 +10,25 @@ from pydantic import BaseModel, Field
 from scorer.app.clients import Client
 from scorer.inputs.fields import name_key
 from scorer.problems import N_, Translate
-from scorer.rules import ENDINGS_WITHOUT_WINNER, Bak, Ending, Round, answers_in
+from scorer.rules import (
+    ENDINGS_WITHOUT_WINNER,
+    Bak,
+    Ending,
+    Round,
+    answers_in,
+    asks_seven_yul,
+    parse_rules,
+    typed_baks,
+)
 from scorer.rules.house import DEFAULT_PRESET
 from scorer.rules.money import Wager
-from scorer.rules.round import Counts
+from scorer.rules.round import MAX_GO, Counts
 from scorer.vision.detections import Detection
 
 VERSION: Final = 2
 DEFAULT_NAMES = (N_("North"), N_("South"), N_("East"), N_("West"))
 KEYS_REMEMBERED = 200
+BEFORE_GO = "before-go"  # the warning about a pile that was given while play went on
 
 Way = Literal["points", "piles", "table"]
 
@@ -59,6 +69,7 @@ class Pile(BaseModel):
     empty: bool = False  # said to be empty, which is not the same as not given
     counts: Counts | None = None
     unchecked: bool = False  # it is from a round that a game took while its payout was in doubt
+    before_go: bool = False  # play went on after it was given
 
     @property
     def given(self) -> bool:
@@ -203,6 +214,22 @@ class Draft(BaseModel):
             seat.playing = number in playing
         if self.winner not in self.playing:
             self.choose_winner(None)
+
+    def choose_rules(self, rules: Any) -> None:
+        """Nobody has asked about a bak that the old rules did not play, so typed points are shown again."""
+        if self.typed and rules != self.rules:
+            old, new = parse_rules(self.rules), parse_rules(rules)
+            if set(typed_baks(new)) - set(typed_baks(old)) or asks_seven_yul(new) > asks_seven_yul(old):
+                self.calls_asked = False
+        self.rules = rules
+
+    def call_go(self, seat: int) -> None:
+        """Play goes on, so whatever was said about the piles and the winner may no longer hold."""
+        self.seats[seat].go = min(self.seats[seat].go + 1, MAX_GO)
+        self.ending, self.winner, self.calls_asked, self.answers = "stop", None, False, {}
+        for each in self.seats:
+            each.pile.before_go = each.pile.given
+        self.accepted = [key for key in self.accepted if not key.startswith(BEFORE_GO)]
 
     def forget_unused_photos(self) -> None:
         piles = [seat.pile for seat in self.seats] + [seat.undo.pile for seat in self.seats if seat.undo]

@@ -76,8 +76,8 @@ def follow_game(ledger: Ledger, draft: Draft) -> int | None:
         return None
     game = ledger.game(draft.game.game)
     clerk = game.clerk(draft.game.entry)
-    draft.rules, draft.wager = clerk.pricing.rules.to_json(), clerk.wager
-    draft.nagari, draft.deck = clerk.table.nagari, game.deck
+    draft.choose_rules(clerk.pricing.rules.to_json())
+    draft.wager, draft.nagari, draft.deck = clerk.wager, clerk.table.nagari, game.deck
     names = ledger.current_names(game.id, draft.names(), draft.game_version)
     draft.game_version = game.version
     for seat, name in zip(draft.seats, names, strict=True):
@@ -104,6 +104,8 @@ def save(services: Services, draft_id: str, seen: str, client: Client) -> str:
             return draft_id if alike else open_late_correction(services, draft_id, draft, client)
         if seen != reviewed.fingerprint or step_missing(draft, reviewed) or not (reviewed.round and link):
             raise Refusal(_CHANGED)
+        if link.entry and (renewed := _against_latest(services, draft, link.game, link.entry)):
+            return services.drafts.create(renewed, client)
         entry = {**round_entry(reviewed.round.to_json()), "unsure": reviewed.unsure}
         if link.entry is None:
             saved = services.ledger.add(link.game, entry, draft_id)
@@ -112,6 +114,13 @@ def save(services: Services, draft_id: str, seen: str, client: Client) -> str:
         booking = saved.game.row(link.entry or saved.change.number).booking
         draft.saved = GameLink(game=link.game, entry=booking.number, version=booking.version)
     return draft_id
+
+
+def _against_latest(services: Services, draft: Draft, game: str, entry: int) -> Draft | None:
+    """Return a correction anew, if somebody else has corrected its round since it was begun."""
+    booking = services.ledger.game(game).row(entry).booking
+    latest = GameLink(game=game, entry=entry, version=booking.version)
+    return None if booking.undone or latest == draft.game else draft.model_copy(update={"game": latest})
 
 
 def if_saved(ledger: Ledger, link: GameLink, round: Round) -> tuple[Game, Row] | None:

@@ -37,10 +37,10 @@ class PileEditor:
         self._draft, self._number, self._seat, self._names = draft, seat, draft.seats[seat], names
         # Putting the old pile back would lose this change.
         self._undo, self._seat.undo = self._seat.undo, None
-        draft.way = "table" if draft.table and draft.table.owners else "piles"
 
     def press(self, button: str, *words: str) -> None:
         """Do what a button's value says, such as `confirm KEY 3-gwang`."""
+        self._score_by_piles()
         match button, words:
             case "add", [code] if code in COPIES:
                 self._add(code)
@@ -69,6 +69,8 @@ class PileEditor:
 
     def pick(self, ticked: Mapping[str, Sequence[int]]) -> None:
         """Make the pile hold as many of each of these cards as are ticked."""
+        self._score_by_piles()
+        self._seat.pile.before_go = False
         cards = self._holding().cards
         for code, copies in ticked.items():
             mine = sorted((held for held in cards if held.code == code), key=lambda held: held.unsure)
@@ -81,9 +83,11 @@ class PileEditor:
                 self._seat.pile.ticked[code] = list(copies)
 
     def count(self, counted: Counts) -> None:
+        self._score_by_piles()
         counted, codes = _covering_its_sets(counted), [held.code for held in self._holding().cards]
         self._seat.undo = self._undo  # the cards that the first count replaced can still come back
         if codes and counted.tally() == count_pile(codes, parse_rules(self._draft.rules)):
+            self._seat.pile.before_go = False
             return  # the counts were only looked at, so the cards and their doubts stay
         if codes:
             self._keep_for_undo()
@@ -110,8 +114,9 @@ class PileEditor:
         elif relation == "retake":
             self._drop(before.photos)
 
+        self._score_by_piles()
         pile = self._seat.pile
-        pile.empty = not indices and not pile.given
+        pile.empty, pile.before_go = not indices and not pile.given, False
         pile.photos.append(photo)
         pile.sightings += [Sighting(photo=photo, index=index) for index in indices]
         pile.maybe_retakes += [photo] if relation == "unsure" else []
@@ -137,6 +142,11 @@ class PileEditor:
             self._seat.pile = self._undo.pile
         else:
             self._drop([photo])
+
+    def _score_by_piles(self) -> None:
+        """Whoever gives cards means them to count, whatever way or ending was tapped before."""
+        draft = self._draft
+        draft.way, draft.ending = "table" if draft.table and draft.table.owners else "piles", "stop"
 
     def _refuse_anothers_pile(self, part: Detection) -> None:
         from scorer.vision.retakes import same_pile

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, product, starmap
 from typing import Any
 
-from scorer.app.draft import Draft, fingerprint
+from scorer.app.draft import BEFORE_GO, Draft, fingerprint
 from scorer.app.holdings import Held, Holding, all_pictured, holdings_of, photos_of
 from scorer.app.missing_cards import Finding, findings, priced
 from scorer.app.table_photo import warnings_on
@@ -38,6 +38,7 @@ _MOST_MONTHS_OFFERED = 3  # with more odd months, the cards cannot be those of o
 
 SAME_PHOTO = N_("This photo shows {other}'s pile again. Take a photo of {player}'s own cards.")
 _UNCHECKED = N_("This round was saved before it was sure. Is this pile right?")
+_GIVEN_BEFORE_GO = N_("This pile was given before the last Go. Add what it has taken since.")
 
 
 @dataclass(frozen=True)
@@ -216,6 +217,8 @@ def _warnings(draft: Draft, result: Review, mattering: list[int]) -> Iterator[Pi
         pile, matters = draft.seats[seat].pile, seat in mattering
         if pile.unchecked:
             yield PileCheck(f"unchecked-{seat}", Problem("unchecked", _UNCHECKED), seat, None, matters)
+        if pile.before_go:
+            yield PileCheck(f"{BEFORE_GO}-{seat}", Problem(BEFORE_GO, _GIVEN_BEFORE_GO), seat, None, matters)
         for photo in pile.photos:
             for key, warning in warnings_on(draft, pile, photo).items():
                 yield PileCheck(key, warning, seat, photo, matters)

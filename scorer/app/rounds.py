@@ -123,17 +123,33 @@ def begin_after(services: Services, before: OpenDraft, client: Client) -> str:
 
     Every phone that asks gets the same round, until that one is finished too.
     """
-    draft, draft_id = before.draft.at_same_table(), fingerprint("after", before.id)
-    ended = before.finished
+    draft, draft_id = before.draft.at_same_table(), _id_after(before.id)
+    last = _last_finished(services, before)
     if not before.draft.sample:
-        draft.nagari = nagari_after(before.draft.nagari, before.draft.ending if ended else "void")
-    following = services.drafts.find(draft_id)
-    if not ended or (following and OpenDraft(services, draft_id, following).finished):
+        draft.nagari = nagari_after(last.draft.nagari, last.draft.ending if last.finished else "void")
+    if last is not before or not before.finished:
         return services.drafts.create(draft, client)
-    if following:
+    # The round before may have been changed since the next was begun.
+    if (following := services.drafts.find(draft_id)) and following.revision:
         with services.drafts.editing(draft_id) as following:
-            following.nagari = draft.nagari  # the ending may have been changed since
+            following.nagari = draft.nagari
+    elif following and following.model_copy(update={"owner": None}) != draft:
+        services.drafts.remove(draft_id)
     return services.drafts.create(draft, client, draft_id)
+
+
+def _id_after(draft_id: str) -> str:
+    return fingerprint("after", draft_id)
+
+
+def _last_finished(services: Services, opened: OpenDraft) -> OpenDraft:
+    """Follow the rounds that were finished after this one. A nagari that they paid is not carried again."""
+    while opened.finished and (draft := services.drafts.find(following_id := _id_after(opened.id))):
+        following = OpenDraft(services, following_id, draft)
+        if not following.finished:
+            break
+        opened = following
+    return opened
 
 
 def add_picture(
@@ -189,7 +205,7 @@ def cancel_picture(opened: OpenDraft, key: str) -> None:
             opened.pile(number).take_back(photo)
         elif seat.undo and photo in seat.undo.pile.photos:
             seat.undo = None
-    if not (draft.table or any(seat.pile.given for seat in draft.seats)):
+    if draft.way != "points" and not (draft.table or any(seat.pile.given for seat in draft.seats)):
         draft.way = None if draft.points is None else "points"
 
 

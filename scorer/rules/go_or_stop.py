@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from scorer.cards import kind_of, sort_cards
+from scorer.cards import KINDS, kind_of, sort_cards
 from scorer.cards.names import card_name
 from scorer.problems import N_, Problem, Translate
 from scorer.rules.asking import Question, in_every_order, questions
@@ -35,7 +35,8 @@ _STOP_NOW: dict[Mode, str] = {
 _AFTER_GO = N_("After one more Go and one more card, if the other piles stay as they are:")
 _NO_CARD_HELPS = N_("No single card that is left would add a point.")
 _RANGE = N_("{least} to {most}")
-_WITH_CARD = N_("{card}: {amount}. {hands}. Hand points: {points}.")
+_WITH_CARD = N_("{card}: {amount}. Hand points: {points}.")
+_MAKES = N_("It makes {hand}.")
 _PERHAPS = N_("{bak} may come too.")
 _ANY_OF_KIND = {"gwang": N_("A gwang"), "yul": N_("A yul"), "tti": N_("A tti")}
 _ANY_PI = {1: N_("A pi"), 2: N_("A card worth 2 pi"), 3: N_("A joker worth 3 pi")}
@@ -76,12 +77,14 @@ class AfterGo:
         opening = translate(_WITH_CARD).format(
             card=_either(self.cards, translate) if few else translate(self.any_card),
             amount=self.amounts.text(translate, money),
-            hands=", ".join(translate(HANDS[hand].name) for hand in self.hands),
             points=self.hand_points,
         )
+        # That a pi adds to the pi goes without saying.
+        named = (HANDS[hand].name for hand in self.hands if hand not in KINDS)
+        made = [translate(_MAKES).format(hand=translate(name)) for name in named]
         reasons = [f"{reason.message(translate)}." for reason in self.reasons]
         perhaps = [translate(_PERHAPS).format(bak=translate(BAK_TITLES[bak])) for bak in self.perhaps]
-        return " ".join([opening, *reasons, *perhaps])
+        return " ".join([opening, *made, *reasons, *perhaps])
 
 
 @dataclass(frozen=True)

@@ -34,17 +34,17 @@ def test_the_next_pi_brings_pi_bak():
     facts = outlook(round_of([*EIGHT_POINTS, *pi(9)], other_pi(3)))
     assert facts.stop_now == (8, 8)
     assert [each["text"] for each in facts.to_json()["after_go"]] == [
-        "A pi: 20. Pi. Hand points: 9. Pi bak: South has 3 pi, under 5.",
-        "September yul (sake cup): 22. Pi. Hand points: 10. Pi bak: South has 3 pi, under 5.",
-        "A card worth 2 pi: 22. Pi. Hand points: 10. Pi bak: South has 3 pi, under 5.",
-        "Joker (3 pi): 24. Pi. Hand points: 11. Pi bak: South has 3 pi, under 5.",
+        "A pi: 20. Hand points: 9. Pi bak: South has 3 pi, under 5.",
+        "September yul (sake cup): 22. Hand points: 10. Pi bak: South has 3 pi, under 5.",
+        "A card worth 2 pi: 22. Hand points: 10. Pi bak: South has 3 pi, under 5.",
+        "Joker (3 pi): 24. Hand points: 11. Pi bak: South has 3 pi, under 5.",
     ]
 
 
 def test_the_seventh_yul_doubles():
     [after] = outlook(round_of(SEVEN_POINTS, None)).after_go
     assert (after.amounts, after.cards) == ((18, 18), ["9-yul", "10-yul", "12-yul"])
-    assert after.text() == "A yul: 18. Yul. Hand points: 8. Yul bak: North has 7 yul, 7 or more."
+    assert after.text() == "A yul: 18. Hand points: 8. Yul bak: North has 7 yul, 7 or more."
 
 
 def test_the_third_go_doubles_and_amounts_are_money():

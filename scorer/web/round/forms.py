@@ -51,13 +51,15 @@ def read_step(opened: OpenDraft, form: Form) -> None:
         if len(playing) not in (2, 3):
             raise Refusal(_TWO_OR_THREE)
         draft.choose_players(sorted(playing))
-    if form.get("way") == "points" and draft.way != "points":
-        draft.way, draft.calls_asked = "points", False  # the baks have not been asked
     if "ending" in form:
         draft.ending = _read(choice(*ENDINGS), form["ending"], "ending")
     if "winner" in form:
         winner = _read(seats, form["winner"], "winner")
         draft.choose_winner(winner if winner in draft.playing else None)
+    if form.get("way") == "points" and draft.way != "points":
+        draft.way, draft.calls_asked = "points", False  # the baks have not been asked
+    if "calls_go" in form:
+        draft.call_go(_read(seats, form["calls_go"], "go"))
     if "calls_of" in form and _read(seats, form["calls_of"], "winner") != draft.winner:
         raise Refusal(_OTHER_WINNER)
     _read_calls(draft, form)
@@ -81,7 +83,7 @@ def read_setup(opened: OpenDraft, form: Form) -> None:
         draft.choose_players(range(_read(whole(2, 3), form["players"], "players")))
     _read_names(draft, form)
     if "preset" in form:
-        draft.rules = read_rules_form(form)
+        draft.choose_rules(read_rules_form(form))
     if "plays_for" in form or "point_value" in form:
         draft.wager = read_wager(form)
     if "nagari" in form:

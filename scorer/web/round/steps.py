@@ -8,6 +8,7 @@ from werkzeug.wrappers import Response
 from scorer.app import game_rounds, rounds
 from scorer.app.rereading import read_photos_again
 from scorer.app.review import PileCheck, round_json
+from scorer.app.seating import table_waits
 from scorer.app.steps import undecided_photo
 from scorer.assets import asset_folder
 from scorer.limits import NAME_LENGTH
@@ -97,7 +98,8 @@ def players(draft_id: str) -> str | Response:
 def cards(draft_id: str) -> str:
     opened = viewing(draft_id)
     way = opened.draft.way or request.cookies.get(opening.LAST_WAY_COOKIE)
-    return render_round("cards", opened, last_way=way or "table", terms=wording.terms(opened))
+    shown = {"last_way": way or "table", "terms": wording.terms(opened)}
+    return render_round("cards", opened, long_names=wording.has_long_names(opened), **shown)
 
 
 @blueprint.get("/<draft_id>/piles")
@@ -269,4 +271,5 @@ def go_or_stop(draft_id: str, seat: int) -> str:
     draft.winner, draft.ending, draft.way = seat, "stop", "piles"
     round: Any = opened.review.round or round_json(draft, opened.names, opened.holdings)
     facts = outlook(round).to_json(gettext, money_of(draft.wager))
-    return render_round("outlook", opened, seat=seat, outlook=facts)
+    unsure = opened.review.checks or undecided_photo(draft) or table_waits(draft, opened.review)
+    return render_round("outlook", opened, seat=seat, outlook=facts, unsure=bool(unsure))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from scorer.app.game_rounds import if_saved
 from scorer.app.review import CardCheck, PileCheck
@@ -17,6 +18,7 @@ from scorer.web.rules_form import rules_summary
 from scorer.web.wagers import amount_text
 
 OPTIONS_SHOWN = 3
+_LETTERS_IN_A_ROW = 24  # at the usual size of a button's type, on a small phone
 
 
 class Answer(NamedTuple):
@@ -64,9 +66,14 @@ def terms(opened: OpenDraft) -> str:
     """Say in one line what the table plays for, and by which rules."""
     wager = opened.draft.wager
     stake = gettext("{amount} a point").format(amount=amount_text(wager.chips_per_point, wager))
-    return (
-        f"{stake if wager.mode == 'chips' else gettext('Points only')} · {rules_summary(opened.draft.rules)}"
-    )
+    plays_for = stake if wager.mode == "chips" else gettext("Points only")
+    return f"{plays_for} · {rules_summary(opened.draft.rules)}"
+
+
+def has_long_names(opened: OpenDraft) -> bool:
+    """A Korean syllable is as wide as two letters."""
+    letters = "".join(opened.names[seat] for seat in opened.draft.playing)
+    return sum(2 if east_asian_width(letter) == "W" else 1 for letter in letters) > _LETTERS_IN_A_ROW
 
 
 def question_view(opened: OpenDraft, question: Question) -> QuestionView:
