@@ -24,7 +24,7 @@ from scorer.vision.spoilage import spoiled_places
 from scorer.vision.strays import without_strays
 
 _PLAIN_AT_ONCE, _FAINT_NAME = 0.95, 0.001
-_LIKELY_CARD = 0.5
+_FIRM_BOX, _LIKELY_NAME = 0.7, 0.5
 _MONTHS = np.array([month_of(code) or 0 for code in CODES])
 
 
@@ -102,10 +102,10 @@ class Reader:
         """The corners of what both networks take for a card, in one look at a small picture."""
         picture = Pyramid(pixels)
         boxes = self.finder.look_over(picture, 1)
-        corners = boxes.corners[boxes.scores > _LIKELY_CARD]
+        corners = boxes.corners[boxes.scores > _FIRM_BOX]
         if not len(corners):
             return corners
-        return corners[self.namer.name(_crops(picture, {}, corners))[:, :-1].max(axis=1) > _LIKELY_CARD]
+        return corners[self.namer.name(_crops(picture, {}, corners))[:, :-1].max(axis=1) > _LIKELY_NAME]
 
     def _chances(self, crops: np.ndarray, deck: Deck | None) -> np.ndarray:
         """A crop that is not plain at once is also read upside down."""

@@ -86,8 +86,8 @@ def _between_rims(
     upper, lower = np.array_split(body, 2, axis=1)
     printed &= (upper.mean(axis=1) < 0.8) & (lower.mean(axis=1) < 0.8)  # not the corner of a crooked card
     coloured_rims = np.ptp(rims, axis=1) > 0.35 * papers
-    # On a cloth of the rim's own black, any white stripe would seem to be closed.
-    closed &= coloured_rims[:, None] | ~is_rim[:, [0, -1]].all(axis=1)
+    # On a cloth of the rim's own colour, any pale stripe would seem to be closed.
+    closed &= (coloured_rims & expected)[:, None] | ~is_rim[:, [0, -1]].all(axis=1)
     for index in range(len(strips)):
         columns = np.flatnonzero(lines[index])
         for left, right in zip((columns[:-1] + 1).tolist(), columns[1:].tolist(), strict=True):

@@ -27,6 +27,7 @@ _HAND_WITHIN = 1.1
 # A colour is the cloth's by the share of the cards' border that has it.
 _LITTLE_OF_THE_CLOTH, _MOST_OF_THE_CLOTH = 0.21, 0.45
 _SMOOTH, _ROUNDED = 0.06, 0.25  # the step from one pixel to the next, as a share of its level
+_EDGE = 0.14
 _IN_SHADE = 0.4
 _LEAST_FINGER, _LEAST_THING, _LARGEST_THING = 1.0, 1.5, 14  # square card widths
 _SKIN_HUES, _SKIN_SATURATIONS = (7, 30), (0.18, 0.6)
@@ -102,13 +103,14 @@ class Surroundings:
         for stuff in (roughness < _SMOOTH, skin):
             for patch in _parts(_shrunk(stuff, 0.07), least=0.15, touching=beside):
                 colour = np.median(self._pixels.reshape(-1, 3)[np.flatnonzero(patch & near)[::5]], axis=0)
-                if self._is_cover(patch, colour, trouble) and self._has_edge(patch, roughness, near):
+                if self._is_cover(patch, colour, trouble) and self._has_edge(patch, colour):
                     yield self._outline(_grown(patch, 0.13) & near)
 
-    def _has_edge(self, patch: np.ndarray, roughness: np.ndarray, near: np.ndarray) -> bool:
+    def _has_edge(self, patch: np.ndarray, colour: np.ndarray) -> bool:
         """A solid thing ends at an edge, and a haze or a stain on the cloth fades out."""
-        outline = _grown(patch, 0.13) & ~_grown(patch, 0.07) & near
-        return (outline & _grown(roughness > 2 * _SMOOTH, 0.07)).sum() > 0.7 * outline.sum()
+        outline = _grown(patch, 0.13) & ~_grown(patch, 0.07) & ~_grown(self._cards, 0.2)
+        steps = cv2.morphologyEx(cv2.blur(self._pixels, (3, 3)), cv2.MORPH_GRADIENT, _square(0.13))[outline]
+        return not len(steps) or np.percentile(steps.max(axis=1), 40) > _EDGE * colour.max()
 
     def _is_cover(self, patch: np.ndarray, colour: np.ndarray, trouble: np.ndarray) -> bool:
         share = _alike(self._border, colour, _IN_SHADE).sum() / max(len(self._border), 1)
@@ -119,11 +121,18 @@ class Surroundings:
         intrusion = _area(body & _shrunk(self._cards, 0.13))
         on_top = intrusion > 0.04 or (foreign and _area(_grown(body, 0.15) & trouble) > 0.28)
         if self._is_skin(colour):
-            suspect = on_top or (foreign and _area(patch) > _LEAST_FINGER)
+            suspect = on_top or (foreign and _area(patch) > _LEAST_FINGER and not self._enfolds_a_card(patch))
             if intrusion > 0.1 or (suspect and self._reaches_in(patch, colour)):
                 return True
         is_thing = foreign and _area(patch) > _LEAST_THING and _is_compact(body)
         return is_thing and (on_top or self._parts_cards(body))
+
+    def _enfolds_a_card(self, patch: np.ndarray) -> bool:
+        """Whether the patch runs round a card, as cloth does that the card lies on."""
+        beside = np.argwhere(patch & _grown(self._cards, 0.5))[:, ::-1]
+        if len(beside) < 3:
+            return False
+        return bool((distances_to(outline_of(beside)[None], self._boxes.mean(axis=1)) < -0.2 * _PIXELS).any())
 
     def _parts_cards(self, body: np.ndarray) -> bool:
         """Whether cards come right up to a thing from opposite sides."""
