@@ -40,7 +40,7 @@ def test_four_rounds_offline_outlast_a_killed_browser(start_phone, host, tmp_pat
     thumb.save()
 
     thumb.next_round()
-    thumb.type_points(1, 5)
+    thumb.type_points(1, 7)
     thumb.save()
 
     thumb.next_round()
@@ -69,7 +69,7 @@ def test_four_rounds_offline_outlast_a_killed_browser(start_phone, host, tmp_pat
     phone.kill()
 
     phone = start_phone().open().installed()
-    north = norths_winnings(go=1) - 5 + 2 * norths_winnings(go=0)
+    north = norths_winnings(go=1) - 7 + 2 * norths_winnings(go=0)
     assert phone.api(f"games/{game['id']}")["totals"] == {"North": north, "South": -north}
     phone.app.goto(game["url"])
     expect(phone.app.locator("#standings")).to_contain_text(str(north))
