@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
+from typing import Any
 
 from scorer.app.photo_rounds import score_detections
 from scorer.cards import JOKERS, month_of
-from scorer.problems import Problem, Refusal
+from scorer.problems import Refusal
 from scorer.rules import Payout, hand_points, parse_round, parse_rules, score_round
 from scorer.training.data import Label
 from scorer.vision.detections import Detection, FoundCard
@@ -114,9 +115,7 @@ class RoundAttempt:
 
     @property
     def names_hidden_months(self) -> bool:
-        named = [
-            month for each in self._warnings if each.code == "odd-month" for month in each.details["months"]
-        ]
+        named = [month for each in self._warnings if each["code"] == "odd-month" for month in each["months"]]
         return sorted(named) == self.hidden_months
 
     @cached_property
@@ -130,17 +129,17 @@ class RoundAttempt:
             return None
 
     @property
-    def _warnings(self) -> Sequence[Problem]:
-        return self._payout.warnings if self._payout else ()
+    def _warnings(self) -> list[dict[str, Any]]:
+        return [warning.to_json() for warning in self._payout.warnings] if self._payout else []
 
-    def _interrupts(self, warning: Problem) -> bool:
+    def _interrupts(self, warning: dict[str, Any]) -> bool:
         """A true joker's value has to be asked for, so that question is no fault."""
         has_joker = not set(JOKERS).isdisjoint((*self.winner.label.cards, *self.loser.label.cards))
-        return _asks(warning) and not (has_joker and warning.details.get("card") in JOKERS)
+        return _asks(warning) and not (has_joker and warning.get("card") in JOKERS)
 
 
-def _asks(warning: Problem) -> bool:
-    return warning.code != "below-goal" and warning.details.get("at_stake") != 0
+def _asks(warning: dict[str, Any]) -> bool:
+    return warning["code"] != "below-goal" and warning.get("at_stake") != 0
 
 
 def rounds_among(attempts: Sequence[Attempt]) -> Iterator[RoundAttempt]:

@@ -36,7 +36,7 @@ def _assign_every_row(costs: np.ndarray) -> np.ndarray:
     row_of[cheapest] = np.arange(len(costs))
     column_of[row_of[cheapest]] = cheapest
     prices = np.zeros(costs.shape[1])
-    for row in np.flatnonzero(column_of == UNASSIGNED):
+    for row in np.flatnonzero(column_of == UNASSIGNED).tolist():
         _augment(costs, prices, row, column_of, row_of)
     return column_of
 

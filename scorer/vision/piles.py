@@ -141,4 +141,4 @@ def _by_position(
 
 
 def in_frame(points: np.ndarray, photo: Detection) -> np.ndarray:
-    return ((points >= 0) & (points <= (photo.width, photo.height))).all(axis=-1)
+    return np.asarray(((points >= 0) & (points <= (photo.width, photo.height))).all(axis=-1))

@@ -67,7 +67,7 @@ def compose(
     for number, ((_, face), quad) in enumerate(zip(faces, quads, strict=True), 1):
         quad = np.roll(quad, 2 * int(rng.random() < 0.3), axis=0)
         if setting.thick:
-            rim = paint.filled(*face.shape[1::-1], tuple(face[len(face) // 2, 1].tolist()))
+            rim = paint.filled(face.shape[1], face.shape[0], tuple(face[len(face) // 2, 1].tolist()))
             rim[..., 3] = face[..., 3]
             paint.paste(picture, rim, quad + edge, edge_light, *shadow)
         paint.paste(picture, face, quad, rng.uniform(0.9, 1.04), *shadow)

@@ -35,7 +35,7 @@ def finger(rng: Generator, scene: Scene) -> np.ndarray:
         depth = np.minimum(depth, np.hypot(np.minimum(along.real, 0), along.imag) / radius)
     paper = np.percentile(scene.pixels[::8, ::8][_on_cards(scene)[::8, ::8]], 95, axis=0) / 245
     shading = 1 - rng.uniform(0, 0.35) * np.minimum(depth, 1) ** 3
-    shading *= 1 + paint.smooth_noise(rng, *offsets.shape[::-1], 40, 30) * rng.uniform(0, 0.03)
+    shading *= 1 + paint.smooth_noise(rng, offsets.shape[1], offsets.shape[0], 40, 30) * rng.uniform(0, 0.03)
     skin = paint.one_of(rng, _SKINS, 5) * paper ** rng.uniform(0.3, 1) * shading[..., None]
     return _blended(scene.pixels, skin, np.clip((1 - depth) / rng.uniform(0.03, 0.15), 0, 1))
 
