@@ -17,7 +17,13 @@ from scorer.vision.fitting import scoring_class
 
 _RULES = "moon-rabbit"
 # The warning that names each cause, by the end of a spoiled photo's name, as in 04-finger.jpg.
-_CAUSES = {"-glare": "glare", "-finger": "covered", "-two-piles": "several-piles"}
+_CAUSES = {
+    "-glare": "glare",
+    "-finger": "covered",
+    "-thing": "covered",
+    "-shadow": "shadow",
+    "-two-piles": "several-piles",
+}
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -14,7 +15,9 @@ from tqdm import tqdm
 
 from scorer.cards import JOKERS, KINDS, kind_of
 from scorer.training.data import LABELS, Faces, Label, Material, bad_data
+from scorer.training.scenes import spoiling
 from scorer.training.scenes.composer import Scene, Setting, compose
+from scorer.training.scenes.played import lay_pile, lay_table, lay_two_piles, photograph, play_round
 from scorer.training.scenes.printing import BACK, INVENTED, Printing
 
 # What each condition changes in a plain view of overlapped rows. Only "sorted-" piles lie by kind.
@@ -43,41 +46,78 @@ CONDITIONS: dict[str, dict[str, Any]] = {
     "beside-the-box": {"fill": 0.45},
     "coarse": {"coarse": True},
 }
+_MISHAPS = {
+    "-glare": spoiling.mirrored_lamp,
+    "-finger": spoiling.finger,
+    "-thing": spoiling.thing,
+    "-shadow": spoiling.deep_shadow,
+}
 _REAL = "real"
 _LEAST_SHOWING = 0.25  # a scene that hides more of a card has no answer that a person could give
+
+
+class _Picture(NamedTuple):
+    pixels: np.ndarray
+    label: dict[str, Any]
+    suffix: str = ""
 
 
 def write_validation_sets(
     material: Material, out: Path, count: int, seed: int, only: Sequence[str] = ()
 ) -> None:
     """A set's scenes do not depend on which other sets are written. `only` may also name `real`."""
-    names = [*CONDITIONS, _REAL]
+    makers: dict[str, Callable[[Generator, Faces, Sequence[np.ndarray]], _Picture]] = {
+        **{name: partial(_pile, name) for name in CONDITIONS},
+        "tables": _table,
+        "mishaps": _mishap,
+    }
+    names = [*makers, _REAL]
     if unknown := [name for name in only if name not in names]:
         raise bad_data(
             "There is no set {name}. The sets are: {names}", name=unknown[0], names=", ".join(names)
         )
     decks = list(material.decks.values())
-    for number, condition in enumerate(tqdm(CONDITIONS, "scenes", disable=None)):
-        if only and condition not in only:
+    for number, name in enumerate(tqdm(makers, "scenes", disable=None)):
+        if only and name not in only:
             continue
-        rng = np.random.default_rng([seed, number])
-        scenes = (
-            _scene(rng, condition, decks[index % len(decks)], material.tabletops) for index in range(count)
-        )
-        folder = out / condition
+        rng, folder, rows = np.random.default_rng([seed, number]), out / name, []
         folder.mkdir(parents=True, exist_ok=True)
-        rows = []
-        for index, scene in enumerate(scenes):
-            Image.fromarray(scene.pixels).save(folder / f"{index:03}.jpg", quality=88)
-            fractions = (scene.boxes.astype(float) / scene.pixels.shape[1::-1]).round(4).tolist()
-            boxes = [
-                {"card": code, "corners": corners}
-                for code, corners in zip(scene.cards, fractions, strict=True)
-            ]
-            rows.append({"photo": f"{index:03}.jpg", "cards": sorted(scene.cards), "boxes": boxes})
+        for index in range(count):
+            picture = makers[name](rng, decks[index % len(decks)], material.tabletops)
+            file = f"{index:03}{picture.suffix}.jpg"
+            Image.fromarray(picture.pixels).save(folder / file, quality=88)
+            rows.append({"photo": file, **picture.label})
         _write_labels(folder, rows)
     if material.photos and (not only or _REAL in only):
         _copy_photos(material.photos, out / _REAL)
+
+
+def _pile(condition: str, rng: Generator, deck: Faces, tabletops: Sequence[np.ndarray]) -> _Picture:
+    scene = _scene(rng, condition, deck, tabletops)
+    fractions = (scene.boxes.astype(float) / scene.pixels.shape[1::-1]).round(4).tolist()
+    boxes = [{"card": code, "corners": corners} for code, corners in zip(scene.cards, fractions, strict=True)]
+    return _Picture(scene.pixels, {"cards": sorted(scene.cards), "boxes": boxes})
+
+
+def _table(rng: Generator, deck: Faces, tabletops: Sequence[np.ndarray]) -> _Picture:
+    played = play_round(rng, int(rng.integers(2, 4)))
+    scene = photograph(rng, lay_table(rng, played), deck, _view(rng, 2000, fill=0.92), tabletops)
+    return _Picture(scene.pixels, {"piles": played.piles, "field": played.field})
+
+
+def _mishap(rng: Generator, deck: Faces, tabletops: Sequence[np.ndarray]) -> _Picture:
+    """The file's name ends in the cause, by which `scorer evaluate` knows the warning to expect."""
+    played, cause = play_round(rng, 2), str(rng.choice([*_MISHAPS, "-two-piles"]))
+    pile = max(played.piles, key=len)
+    laid = lay_pile(rng, pile) if cause in _MISHAPS else lay_two_piles(rng, played)
+    scene = photograph(rng, laid, deck, _view(rng, 1600, fill=0.8), tabletops)
+    pixels = _MISHAPS[cause](rng, scene) if cause in _MISHAPS else scene.pixels
+    return _Picture(pixels, {"cards": sorted(pile)}, cause)
+
+
+def _view(rng: Generator, width: int, fill: float) -> Setting:
+    turn, tilt = rng.normal(0, 0.15), rng.uniform(0, 0.4)
+    return Setting(width, width * 3 // 4, "overlapped", fill=fill, turn=turn, tilt=tilt)
 
 
 def _scene(rng: Generator, condition: str, deck: Faces, tabletops: Sequence[np.ndarray]) -> Scene:
@@ -100,14 +140,7 @@ def _scene(rng: Generator, condition: str, deck: Faces, tabletops: Sequence[np.n
             extras = [(BACK, printing.back())] * 3
         for extra in extras:
             faces.insert(int(rng.integers(len(faces) + 1)), extra)
-        setting = Setting(
-            1600,
-            1200,
-            "overlapped",
-            fill=rng.uniform(0.7, 0.92),
-            turn=rng.normal(0, 0.15),
-            tilt=rng.uniform(0, 0.4),
-        )
+        setting = _view(rng, 1600, fill=rng.uniform(0.7, 0.92))
         scene = compose(rng, faces, replace(setting, **changes), tabletops)
         if (
             len(scene.cards) == sum(code != BACK for code, _ in faces)

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from scorer.problems import Refusal
+from scorer.training.attempts import Attempt
 from scorer.training.data import read_deck, read_labels, read_material
 from scorer.training.examples import Sources, finder_tiles
 from scorer.training.scenes.composer import Setting, compose
@@ -72,6 +73,8 @@ def test_a_validation_set_is_written_for_each_condition(data, tmp_path):
     counts = {name: len(read_labels(tmp_path / "sets" / name)[0].cards) for name in CONDITIONS}
     assert (counts.pop("no-cards"), counts.pop("one-card")) == (0, 1)
     assert min(counts.values()) >= 6
+    assert len(read_labels(tmp_path / "sets" / "tables")[0].piles) in (2, 3)
+    assert Attempt(read_labels(tmp_path / "sets" / "mishaps")[0], None).cause
 
 
 def test_a_set_is_the_same_alone_as_among_others(data, tmp_path):
