@@ -85,7 +85,8 @@ def _choose(boxes: Boxes, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray, 
         if score > _FIRM_BOX:
             is_card = card_chance[index] > (0.05 if in_pile[index] else 0.6)
         elif score > _LIKELY_BOX:
-            is_card = card_chance[index] > 0.6 if in_pile[index] else name_chance[index] > 0.45
+            least = 0.3 if plain[index] else 0.6
+            is_card = card_chance[index] > least if in_pile[index] else name_chance[index] > 0.45
         else:
             is_card = score > _POSSIBLE_BOX and name_chance[index] > _PLAIN_NAME and covered < 0.4
         if is_card:

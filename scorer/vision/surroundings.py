@@ -25,7 +25,7 @@ _LEAST_LAMP, _LARGEST_LAMP = 0.3, 16  # square card widths
 
 _HAND_WITHIN = 1.1
 # A colour is the cloth's by the share of the cards' border that has it.
-_LITTLE_OF_THE_CLOTH, _MOST_OF_THE_CLOTH = 0.21, 0.45
+_NONE_OF_THE_CLOTH, _LITTLE_OF_THE_CLOTH, _MOST_OF_THE_CLOTH = 0.1, 0.21, 0.45
 _SMOOTH, _ROUNDED = 0.06, 0.25  # the step from one pixel to the next, as a share of its level
 _EDGE = 0.14
 _IN_SHADE = 0.4
@@ -125,7 +125,9 @@ class Surroundings:
             if intrusion > 0.1 or (suspect and self._reaches_in(patch, colour)):
                 return True
         is_thing = foreign and _area(patch) > _LEAST_THING and _is_compact(body)
-        return is_thing and (on_top or self._parts_cards(body))
+        # A thing on the end of a row leaves no cloth between itself and the next card.
+        abuts = share < _NONE_OF_THE_CLOTH and _area(_grown(body, 0.1) & self._cards) > 0.2
+        return is_thing and (on_top or abuts or self._parts_cards(body))
 
     def _enfolds_a_card(self, patch: np.ndarray) -> bool:
         """Whether the patch runs round a card, as cloth does that the card lies on."""
