@@ -30,6 +30,8 @@ from scorer.vision.taught.deck_file import DeckFile, tidy_name
 if TYPE_CHECKING:
     from scorer.vision.taught.deck import TaughtDeck
 
+DECKS_FOLDER = "taught-decks"
+
 _FILE_NAME = re.compile(r"(?P<key>[0-9a-f]{24})(-(?P<removed_ms>[0-9]{1,14}))?")
 _OPEN_DECKS = 4  # each takes about 10 MB
 _OWNER_VERSION = 1
@@ -67,7 +69,7 @@ class DeckStore:
     """Wherever a method takes a `deck`, that is its key or its name in any spelling."""
 
     def __init__(self, data_dir: Path, photos: PhotoReader, ledger: Ledger, kept_photos: KeptPhotos) -> None:
-        self._folder = data_dir / "taught-decks"
+        self._folder = data_dir / DECKS_FOLDER
         self._removed_folder = self._folder / "removed"
         self._photos, self._ledger, self._kept_photos = photos, ledger, kept_photos
         self._lock = threading.RLock()

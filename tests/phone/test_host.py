@@ -125,25 +125,25 @@ for package in map(importlib.import_module, ["scorer.app", "scorer.ledger", "sco
     assert done.returncode == 0, done.stderr
 
 
-def repacked(backup, changes=(), folder=""):
+def repacked(backup, changes=(), folder="", slash="/"):
     with zipfile.ZipFile(io.BytesIO(backup)) as archive:
         files = {name: archive.read(name) for name in archive.namelist()} | dict(changes)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             if content is not None:
-                archive.writestr(folder + name, content)
+                archive.writestr((folder + name).replace("/", slash), content)
     return packed.getvalue()
 
 
-@pytest.mark.parametrize("folder", ["", "go-stop-backup/"])
-def test_a_backup_takes_everything_to_another_phone(new_host, tmp_path, folder):
+@pytest.mark.parametrize(("folder", "slash"), [("", "/"), ("go-stop-backup/", "/"), ("", "\\"), ("a/", "\\")])
+def test_a_backup_takes_everything_to_another_phone(new_host, folder, slash):
     old, new = new_host("old"), new_host("new")
     game, replaced = game_with_a_round(old), game_with_a_round(new)
     old.answer("GET", f"{ROOT}/?lang=ko")
     draft = dict(old.answer("POST", f"{ROOT}/round").headers)["Location"]
     backup = old.answer("GET", f"{ROOT}/backup").body
-    assert post(new, "/backup", repacked(backup, folder=folder)).status == 204
+    assert post(new, "/backup", repacked(backup, folder=folder, slash=slash)).status == 204
     assert (totals(new, game), totals(new, replaced)) == ({"North": 7, "South": -7}, None)
     assert new.answer("GET", f"https://cards.example{draft}").status < 400
     assert b'<html lang="ko"' in new.answer("GET", f"{ROOT}/").body
@@ -154,6 +154,14 @@ def test_a_backup_of_version_1_opens(new_host):
     assert post(host, "/backup", SAMPLE.read_bytes()).status == 204
     (game,) = set(re.findall(r"/g/([\w-]+)", host.answer("GET", f"{ROOT}/").body.decode()))
     assert totals(host, game) == {"North": 7, "South": -7}
+
+
+def test_a_backup_of_a_deck_alone_opens(new_host):
+    deck = (CHECKOUT / "tests" / "teach" / "data" / "deck.1.json").read_bytes()
+    changes = {"data/games.sqlite3": None, f"data/taught-decks/{'0' * 24}.json": deck}
+    assert post(host := new_host(), "/backup", repacked(SAMPLE.read_bytes(), changes)).status == 204
+    (listed,) = json.loads(host.answer("GET", f"{ROOT}/api/decks").body)["decks"]
+    assert listed["name"] == "우리 화투"
 
 
 def newer_games_file(folder):
@@ -176,6 +184,8 @@ def test_a_bad_backup_changes_nothing(new_host, tmp_path, monkeypatch):
         ("not-a-backup", repacked(sound, {"backup.json": None})),
         ("not-a-backup", repacked(sound, {"backup.json": "[]"})),
         ("not-a-backup", repacked(sound, {"data/games.sqlite3": "not a database" * 99})),
+        ("backup-empty", repacked(sound, {"data/games.sqlite3": None})),
+        ("backup-empty", new_host("fresh").answer("GET", f"{ROOT}/backup").body),
         ("backup-newer", repacked(sound, {"backup.json": '{"format": "gostop-backup", "version": 2}'})),
         ("backup-newer", repacked(sound, {"data/games.sqlite3": newer_games_file(tmp_path)})),
         ("backup-too-large", repacked(sound, {"data/large": bytes(2 * limits.MEGABYTE)})),

@@ -17,6 +17,7 @@ from pathlib import Path
 from flask import Blueprint, Response, request
 
 from scorer import limits
+from scorer.app.decks import DECKS_FOLDER
 from scorer.ledger import Ledger
 from scorer.problems import N_, Problem, Refusal
 from scorer.web.context import services
@@ -35,6 +36,7 @@ _NOT_A_BACKUP = Problem(
 _NEWER = Problem(
     "backup-newer", N_("This backup is from a newer version, so nothing was changed. Update the app first.")
 )
+_EMPTY = Problem("backup-empty", N_("This backup holds no game and no deck, so nothing was changed."))
 _TOO_LARGE = N_("This backup holds more than {limit} MB, so nothing was changed.")
 
 
@@ -88,10 +90,13 @@ def restore_backup(content: bytes, data_dir: Path) -> None:
         ) as error:
             raise Refusal(_NOT_A_BACKUP) from error
         try:
-            Ledger(restored).prepare()
+            games = Ledger(restored).listings()
         except Refusal as refusal:
             newer = refusal.problems[0].code == "storage-newer"
             raise Refusal(_NEWER if newer else _NOT_A_BACKUP) from refusal
+        # A fresh install gives such a backup, and so does a file that was packed again without its data.
+        if not games and not any(restored.glob(f"{DECKS_FOLDER}/*.json")):
+            raise Refusal(_EMPTY)
         shutil.rmtree(data_dir)
         restored.rename(data_dir)
 
@@ -102,14 +107,15 @@ def _unpack(content: bytes, folder: Path) -> None:
             limit = limits.BACKUP_BYTES // limits.MEGABYTE
             raise Refusal(Problem("backup-too-large", _TOO_LARGE, {"limit": limit}))
         # A Mac unpacks a downloaded ZIP file, and packing it again puts a folder round its contents.
-        top = min((name for name in archive.namelist() if name.endswith(_LABEL)), key=len).removesuffix(
-            _LABEL
-        )
-        _check_label(json.loads(archive.read(top + _LABEL)))
-        for name in archive.namelist():
+        # Windows PowerShell packs with backslashes.
+        entries = {entry.filename.replace("\\", "/"): entry for entry in archive.infolist()}
+        label = min((name for name in entries if name.rpartition("/")[2] == _LABEL), key=len)
+        _check_label(json.loads(archive.read(entries[label])))
+        top = label.removesuffix(_LABEL)
+        for name, entry in entries.items():
             if name.startswith(top) and _PLAIN_PATH.fullmatch(inner := name.removeprefix(top)):
                 (folder / inner).parent.mkdir(parents=True, exist_ok=True)
-                (folder / inner).write_bytes(archive.read(name))
+                (folder / inner).write_bytes(archive.read(entry))
 
 
 def _check_label(label: object) -> None:
