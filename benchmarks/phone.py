@@ -7,6 +7,7 @@ what each measure includes.
 """
 
 import argparse
+import base64
 import json
 import sys
 import tempfile
@@ -16,11 +17,11 @@ from statistics import median
 import numpy as np
 
 from benchmarks.detect_speed import seconds, upload, write_pile
+from benchmarks.plain_chromium import PlainChromium
 from scorer.limits import MEGABYTE
 from scorer.training.data import read_deck
 from scorer.training.scenes.printing import Printing
-from tests.phone.phones import FramedThumb, Phone, StaticHost, camera_showing
-from tests.support.browsers import chromium_starter
+from tests.phone.phones import StaticHost, camera_showing
 from tests.support.needs import CHECKOUT
 from tests.support.servers import ServerProcess
 from tools.clips import as_jpeg, lay_pile, steady_clip
@@ -29,41 +30,7 @@ from tools.phone.runtime import prepared_parts
 from tools.phone.site import LISTING
 
 ROUND = {"winner": "North", "players": [{"name": "North", "points": 7}, {"name": "South"}]}
-
-# Pyodide as it comes from npm, in a worker. Both start-ups count from the start of the navigation.
-BARE_PYODIDE = """() => new Promise((resolve) => {
-  const script = `import {loadPyodide} from "${new URL("pyodide.mjs", location)}";
-    (await loadPyodide()).runPython("1"); postMessage(0);`;
-  const url = URL.createObjectURL(new Blob([script], {type: "text/javascript"}));
-  const worker = new Worker(url, {type: "module"});
-  worker.onmessage = () => resolve(performance.now());
-})"""
-GAME_SHOWN = """() => document.querySelector("#cover").hidden
-  && document.querySelector("iframe").contentDocument.querySelector("#standings") && performance.now()"""
-
-# Notes in the shell when each page is tapped, and when the next is drawn or the same one has changed.
-NOTE_TAPS = """if (top !== self) {
-  const now = () => performance.timeOrigin + performance.now();
-  const shown = () => requestAnimationFrame(() => {
-    if (top.tapped) (top.taps ??= []).push(now() - top.tapped);
-    top.tapped = null;
-  });
-  addEventListener("click", () => (top.tapped = now()), true);
-  addEventListener("DOMContentLoaded", () => {
-    shown();
-    const save = document.querySelector("#save");
-    if (save) new MutationObserver(() => save.querySelector("[data-amount]") && shown())
-      .observe(save, {childList: true, subtree: true, characterData: true});
-  });
-}"""
-NOTE_LOCK = """if (top !== self) {
-  const fetchAsUsual = fetch;
-  window.fetch = (url, options) => {
-    if (String(url).endsWith("/frame")) top.firstFrame ??= top.performance.now();
-    if (String(url).endsWith("/finish")) top.lock ??= top.performance.now() - top.firstFrame;
-    return fetchAsUsual(url, options);
-  };
-}"""
+SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 
 
 def download_megabytes(site: Path, *groups: str) -> float:
@@ -71,66 +38,49 @@ def download_megabytes(site: Path, *groups: str) -> float:
     return sum(file["bytes"] for file in files if file["group"] in groups) / MEGABYTE
 
 
-def start_up_seconds(phone: Phone, game_url: str, runs: int) -> tuple[float, float]:
+def start_up_seconds(phone: PlainChromium, url: str, runs: int) -> tuple[float, float]:
     """Return the medians of the app and of a bare Pyodide, which take turns. The first turn warms up."""
     bare_host = StaticHost(prepared_parts(parts_cache()) / "pyodide")
-    phone.app.goto(game_url)
     ours, bare = [], []
     for _ in range(runs + 1):
-        phone.page.goto(bare_host.url)
-        bare.append(phone.page.evaluate(BARE_PYODIDE))
-        ours.append(phone.open().page.wait_for_function(GAME_SHOWN).json_value())
+        phone.open(bare_host.url)
+        bare.append(phone.call("bench.barePyodide"))
+        phone.open(url)
+        ours.append(phone.call("bench.gameShown"))
     bare_host.stop()
     return median(ours[1:]) / 1000, median(bare[1:]) / 1000
 
 
-def tap_milliseconds(phone: Phone, game_url: str, rounds: int) -> list[float]:
-    """Play typed rounds: next round, winner, points, save. The first round warms up."""
-    thumb = FramedThumb(phone.app)
-    phone.app.goto(game_url)
-    for number in range(rounds + 1):
-        if number == 1:
-            phone.page.evaluate("window.taps = []")
-        thumb.next_round()
-        thumb.type_points(number % 2, 7)
-        phone.app.wait_for_selector("#save [data-amount]")
-        thumb.save()
-    return phone.page.evaluate("taps")
+def tap_milliseconds(phone: PlainChromium, rounds: int) -> dict[str, float]:
+    """Return the median of each tap of a typed round. The first round warms up."""
+    played = [phone.call("bench.typedRound", number % 2) for number in range(rounds + 1)][1:]
+    return {tap: median(taps[tap] for taps in played) for tap in played[0]}
 
 
-def photo_seconds(phone: Phone, photo: Path, folder: Path, runs: int) -> tuple[float, float]:
+def take_photo(phone: PlainChromium, photo: Path) -> None:
+    phone.call("bench.takePhoto", f"data:;base64,{base64.b64encode(photo.read_bytes()).decode()}")
+
+
+def photo_seconds(phone: PlainChromium, photo: Path, folder: Path, runs: int) -> tuple[float, float]:
     """Return the medians of the phone and of the server, which take turns. Two turns warm up."""
     ours, theirs = [], []
+    take_photo(phone, photo)
     with ServerProcess(folder / "data", "--http") as server:
         for _ in range(runs + 2):
-            _, answer, milliseconds = phone.request("api/detect", photo=photo.read_bytes())
-            assert len(answer["cards"]) > 20
+            cards, milliseconds = phone.call("bench.detect")
+            assert cards > 20
             ours.append(milliseconds / 1000)
             theirs.append(seconds(upload(server.port, photo)))
     return median(ours[2:]), median(theirs[2:])
 
 
-def lock_seconds(phone: Phone, game_url: str, runs: int) -> list[float]:
-    thumb, locks = FramedThumb(phone.app), []
-    for _ in range(runs):
-        thumb.begin(game_url).open("0/live")
-        locks.append(phone.page.wait_for_function("window.lock", polling=200).json_value() / 1000)
-        phone.app.wait_for_url(lambda url: not url.endswith("/live"))
-        phone.page.evaluate("window.lock = window.firstFrame = null")
-    return locks
-
-
-def memory_megabytes(phone: Phone, game_url: str, photo: Path, count: int) -> list[float]:
+def memory_megabytes(phone: PlainChromium, photo: Path, count: int) -> list[float]:
     """Give the photo to `count` rounds through the page, and measure the page's process after each."""
-    thumb, sizes = FramedThumb(phone.app), []
+    sizes = []
+    take_photo(phone, photo)
     for _ in range(count):
-        phone.app.goto(game_url.partition("/g/")[0] + "/")
-        phone.app.locator("form[action$='/round'] button").first.evaluate("button => button.form.submit()")
-        thumb.reach("cards")
-        phone.app.set_input_files("[data-upload*='/0/photos'][capture]", photo)
-        thumb.reach("piles")
-        pages = [each for each in phone.processes() if "--type=renderer" in " ".join(each.cmdline())]
-        sizes.append(max(each.memory_full_info().pss for each in pages) / MEGABYTE)
+        phone.call("bench.photographedRound")
+        sizes.append(phone.page_bytes() / MEGABYTE)
     return sizes
 
 
@@ -161,47 +111,43 @@ def main() -> int:
     whole = first + download_megabytes(options.site, "vision")
     report("download", f"{whole:.1f} MB, {first:.1f} MB before typed points", whole <= 30 and first <= 15)
 
-    with tempfile.TemporaryDirectory() as scratch, chromium_starter() as start:
+    with tempfile.TemporaryDirectory() as scratch:
         folder, host = Path(scratch), StaticHost(options.site)
         write_pile(photo := folder / "pile.jpg")
         camera = camera_showing(folder / "pile.mjpeg", *steady_pile())
-        phone = Phone(start, folder / "profile", host.url, *camera).open().installed()
-        host.stop()
-        phone.context.add_init_script(NOTE_TAPS + NOTE_LOCK)
-        game = phone.api("games", {"players": ["North", "South"]})
-        for _ in range(20):
-            phone.api(f"games/{game['id']}/rounds", ROUND)
+        with PlainChromium(folder / "profile", SCRIPT, *camera) as phone:
+            phone.open(host.url)
+            phone.call("bench.installed")
+            host.stop()
+            game = phone.call("bench.api", "games", {"players": ["North", "South"]})
+            for _ in range(20):
+                phone.call("bench.api", f"games/{game['id']}/rounds", ROUND)
+            phone.call("bench.go", game["url"])
 
-        ours, bare = start_up_seconds(phone, game["url"], options.runs)
-        limit = 1.5 * bare + 2
-        report(
-            "start-up", f"{ours:.2f} s; a bare Pyodide {bare:.2f} s, so at most {limit:.2f} s", ours <= limit
-        )
+            ours, bare = start_up_seconds(phone, host.url, options.runs)
+            limit = 1.5 * bare + 2
+            words = f"{ours:.2f} s; a bare Pyodide {bare:.2f} s, so at most {limit:.2f} s"
+            report("start-up", words, ours <= limit)
 
-        taps = tap_milliseconds(phone, game["url"], options.runs)
-        report("a tap", f"median {median(taps):.0f} ms, slowest {max(taps):.0f} ms", median(taps) <= 100)
+            taps = tap_milliseconds(phone, options.runs)
+            words = ", ".join(f"{tap} {milliseconds:.0f} ms" for tap, milliseconds in taps.items())
+            report("a tap", words, max(taps.values()) <= 100)
 
-        ours, server = photo_seconds(phone, photo, folder, 2 * options.runs)
-        report(
-            "a photo",
-            f"{ours / server:.1f} times: {ours:.2f} s, the server {server:.3f} s",
-            ours <= 6 * server,
-        )
+            ours, server = photo_seconds(phone, photo, folder, 2 * options.runs)
+            words = f"{ours / server:.1f} times: {ours:.2f} s, the server {server:.3f} s"
+            report("a photo", words, ours <= 6 * server)
 
-        locks = lock_seconds(phone, game["url"], options.runs)
-        report("live lock", f"median {median(locks):.1f} s, slowest {max(locks):.1f} s", median(locks) <= 4)
+            locks = [phone.call("bench.liveLock") / 1000 for _ in range(options.runs)]
+            words = f"median {median(locks):.1f} s, slowest {max(locks):.1f} s"
+            report("live lock", words, median(locks) <= 4)
 
-        phone.context.close()
-        phone = Phone(start, folder / "profile", host.url).open().installed()
-        sizes = memory_megabytes(phone, game["url"], photo, options.photos)
+        with PlainChromium(folder / "profile", SCRIPT) as phone:
+            phone.open(host.url)
+            phone.call("bench.installed")
+            sizes = memory_megabytes(phone, photo, options.photos)
         fifths = [float(np.median(part)) for part in np.array_split(sizes, 5)]
-        flat = fifths[-1] <= 1.05 * fifths[1]
-        report(
-            "memory",
-            " ".join(f"{size:.0f}" for size in fifths) + " MB, by fifths",
-            fifths[-1] <= 500 and flat,
-        )
-        phone.context.close()
+        words = " ".join(f"{size:.0f}" for size in fifths) + f" MB, by fifths; at most {max(sizes):.0f} MB"
+        report("memory", words, fifths[-1] <= 500 and fifths[-1] <= 1.05 * fifths[1])
     return 0 if all(met) else 1
 
 

@@ -57,8 +57,10 @@ def create_app(data_dir: Path | str, *, behind_proxy: bool = False, names: Itera
     return build_app(services, behind_proxy=behind_proxy, names=names)
 
 
-def build_app(services: Services, *, behind_proxy: bool = False, names: Iterable[str] = ()) -> Flask:
-    app = Flask(__name__, template_folder=asset_folder("templates"), static_folder=asset_folder("static"))
+def build_app(
+    services: Services, *, behind_proxy: bool = False, names: Iterable[str] = (), static_path: str = "/static"
+) -> Flask:
+    app = Flask(__name__, static_path, asset_folder("static"), template_folder=asset_folder("templates"))
     app.config.update(DATA_DIR=services.settings.data_dir, BEHIND_PROXY=behind_proxy, HOST_NAMES=tuple(names))
     app.json.sort_keys = False  # type: ignore[attr-defined]  # players stay in their seats' order
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True

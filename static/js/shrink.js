@@ -5,6 +5,8 @@ const QUALITY = 0.9;
 
 /** A smaller JPEG, or the file itself where it is small already or the browser cannot decode it. */
 export async function shrink(file) {
+  // Only the phone build frames a page. It uploads nothing, and a second decoding would cost it 100 MB.
+  if (window.frameElement) return file;
   const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
   try {
     await image.decode();

@@ -14,6 +14,7 @@ import pytest
 
 from scorer import limits
 from scorer.hosts.phone.host import PhoneHost
+from scorer.hosts.phone.static_files import static_path
 from scorer.vision.installed import installed_vision
 from tests.support.needs import CHECKOUT
 
@@ -61,6 +62,15 @@ def test_every_link_of_every_page_stays_under_the_sites_path(new_host):
             waiting += [value for name, value in answer.headers if name == "Location"]
             waiting += re.findall(r'(?<!value)="(/[^"]*)"', answer.body.decode(errors="replace"))
     assert len(seen) > 15
+
+
+def test_static_files_move_when_one_of_them_changes(tmp_path):
+    (script := tmp_path / "app.js").write_text("one")
+    before = static_path(tmp_path)
+    (tmp_path / ".DS_Store").write_text("not part of a build")
+    assert static_path(tmp_path) == before
+    script.write_text("two")
+    assert static_path(tmp_path) != before
 
 
 def test_only_the_shell_may_frame_a_page(new_host):

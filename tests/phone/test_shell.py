@@ -58,8 +58,8 @@ def test_a_first_visit_shows_the_start_page_and_goes_on_from_the_files_it_has(st
 
     # Games and typed points work without vision, even while a photo waits for it.
     phone.page.evaluate("""async () => {
-      const body = new FormData();
-      body.append("photo", await (await fetch("app/static/sample/north.jpg")).blob());
+      const [body, icon] = [new FormData(), document.querySelector("link[rel=icon]")];
+      body.append("photo", await (await fetch(new URL("sample/north.jpg", icon.href))).blob());
       window.read = fetch("app/api/detect", {method: "POST", body}).then((response) => response.json());
     }""")
     assert north_has(phone, game_with_a_round(phone)) == 7
@@ -91,6 +91,18 @@ def test_back_reload_and_reopening_land_where_the_person_was(start_phone, host):
     phone = start_phone().open()
     arrives_at(phone, game)
     assert phone.app.get_attribute("html", "lang") == "ko"
+
+
+def test_a_photo_goes_to_python_as_it_is_and_static_files_are_kept_for_good(offline_phone):
+    offline_phone.app.goto(f"{offline_phone.url}app/")
+    script = """async () => {
+      const {src} = document.querySelector("script[src$='/app.js']");
+      const canvas = new OffscreenCanvas(4000, 8);
+      canvas.getContext("2d");
+      const [photo, {shrink}] = [await canvas.convertToBlob(), await import(new URL("shrink.js", src))];
+      return [await shrink(photo) === photo, (await fetch(src)).headers.get("Cache-Control")];
+    }"""
+    assert offline_phone.app.evaluate(script) == [True, "max-age=31536000, immutable"]
 
 
 def test_a_second_tab_takes_over_and_no_write_is_lost(start_phone, host):

@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from scorer.files import replace_file
+from scorer.hosts.phone.static_files import static_path
 from scorer.translation import LANGUAGES, translator
 from scorer.version import VERSION
 from scorer.web.delivery import MEDIA_TYPES
@@ -55,10 +56,11 @@ def build_site(out: Path, cache: Path, source_url: str | None = None) -> dict[st
     unlisted = {"service-worker.js": shell.pop("service-worker.js")}
     if not source_url:
         unlisted[SOURCE] = _source_archive()
+    static = "app" + static_path(CHECKOUT / "static")
     groups = {
         "pages": {
             **prefixed("shell", shell | start_pages),
-            **prefixed("app", checkout_files("static")),
+            **prefixed(static, read_files(CHECKOUT / "static")),
             **{f"manifest-{language}.webmanifest": _manifest(language) for language in LANGUAGES},
             "licences.txt": notices.of_site((parts / "licences.txt").read_bytes()),
         },
@@ -69,9 +71,9 @@ def build_site(out: Path, cache: Path, source_url: str | None = None) -> dict[st
     }
     # The page names its build, so the build's id is taken from the page without that name.
     contents = [content for files in groups.values() for content in files.values()]
-    contents.append(_shell_page("", source_url or SOURCE))
+    contents.append(_shell_page("", source_url or SOURCE, static))
     build = sha256_of("".join(map(sha256_of, contents)).encode())[:16]
-    groups["pages"]["index.html"] = _shell_page(build, source_url or SOURCE)
+    groups["pages"]["index.html"] = _shell_page(build, source_url or SOURCE, static)
 
     packed, sizes = _pack(build, groups, parts / "packed")
     _replace(out, groups["pages"] | unlisted | packed)
@@ -112,7 +114,7 @@ def _replace(out: Path, files: Files) -> None:
         Path(scratch, "site").rename(out)
 
 
-def _shell_page(build: str, source: str) -> bytes:
+def _shell_page(build: str, source: str, static: str) -> bytes:
     def in_every_language(text: str) -> Markup:
         span = Markup('<span lang="{}">{}</span>')
         return Markup().join(span.format(language, translator(language)(text)) for language in LANGUAGES)
@@ -120,7 +122,8 @@ def _shell_page(build: str, source: str) -> bytes:
     templates = Environment(loader=FileSystemLoader(CHECKOUT / "templates"), autoescape=True)
     page = templates.get_template("phone/shell.html")
     title = " · ".join(translator(language)(_TITLE) for language in LANGUAGES)
-    return page.render(_=in_every_language, title=title, build=build, source=source, version=VERSION).encode()
+    values = {"title": title, "build": build, "source": source, "static": static, "version": VERSION}
+    return page.render(_=in_every_language, **values).encode()
 
 
 def _manifest(language: str) -> bytes:

@@ -15,6 +15,7 @@ from scorer.app.services import Settings, open_services
 from scorer.assets import asset_folder
 from scorer.hosts.phone import backup
 from scorer.hosts.phone.cookies import CookieJar
+from scorer.hosts.phone.static_files import static_path
 from scorer.problems import N_, Problem, Refusal
 from scorer.vision.seams import Vision
 from scorer.web import build_app
@@ -48,13 +49,14 @@ class PhoneHost:
         self._root = urlsplit(root)
         self._data_dir = data_dir
         self._load_vision = load_vision
+        self._static_path = static_path(asset_folder("static"))
         self.reopen()
 
     def reopen(self) -> None:
         """Forget all that is held in memory, and start again from the files."""
         services = open_services(Settings(self._data_dir, shared=False), self._load_vision)
         self._cookies = CookieJar(self._data_dir)
-        self.app = build_app(services, names=[self._root.hostname or ""])
+        self.app = build_app(services, names=[self._root.hostname or ""], static_path=self._static_path)
         self.app.register_blueprint(backup.blueprint(on_restored=self.reopen))
         self.app.before_request(_refuse_if_not_stored)
         if (compiled := asset_folder(COMPILED_TEMPLATES)).is_dir():
@@ -74,9 +76,8 @@ class PhoneHost:
         `not_stored`. The app then words the refusal as it would any other.
         """
         environ = {**self._environ(method, url, headers, body), "scorer.not_stored": not_stored}
-        cookies = (
-            self._cookies
-        )  # a restored backup brings a jar of its own, which this one must not overwrite
+        # A restored backup brings a jar of its own, which this one must not overwrite.
+        cookies = self._cookies
         response = self.app.response_class.from_app(self.app, environ, buffered=True)
         if cookies is self._cookies:
             cookies.keep(response.headers.getlist("Set-Cookie"))

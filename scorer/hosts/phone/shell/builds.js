@@ -81,8 +81,8 @@ const bytesOf = (files) => files.reduce((sum, { bytes }) => sum + bytes, 0);
 
 async function copyOf(file, builds) {
   for (const { listing, cacheName } of builds) {
-    const same = listing.files.some(({ path, sha256 }) => path === file.path && sha256 === file.sha256);
-    const copy = same && (await caches.match(SITE + file.path, { cacheName }));
+    const same = listing.files.find(({ sha256, type }) => sha256 === file.sha256 && type === file.type);
+    const copy = same && (await caches.match(SITE + same.path, { cacheName }));
     if (copy) return copy;
   }
 }

@@ -1,6 +1,6 @@
 // Decodes and encodes pictures for scorer/vision/formats/browser.py, which cannot wait for a promise.
 
-import { withBuffer } from "./python.js";
+import { release, withBuffer } from "./python.js";
 
 const CHROMA_420 = 2;
 const LARGEST_CANVAS = 4096; // on iOS
@@ -18,7 +18,10 @@ export async function loadPictures(parts) {
         for (const file of files) uploads.push(await decoded(file));
         return await work();
       } finally {
-        for (const { bitmap } of uploads.splice(0)) bitmap?.close();
+        for (const { bitmap, spent } of uploads.splice(0)) {
+          bitmap?.close();
+          spent.forEach(release);
+        }
       }
     },
 
@@ -26,8 +29,9 @@ export async function loadPictures(parts) {
     upload(data) {
       const found = withBuffer(data, (bytes) => uploads.find((upload) => same(upload.bytes, bytes)));
       if (!found) return undefined;
-      const { bitmap } = found;
-      return { width: bitmap?.width ?? 0, height: bitmap?.height ?? 0, pixels: (factor) => pixelsOf(bitmap, factor) };
+      const { bitmap, spent } = found;
+      const pixels = (factor) => pixelsOf(bitmap, factor, spent);
+      return { width: bitmap?.width ?? 0, height: bitmap?.height ?? 0, pixels };
     },
 
     decodeJpeg: (data) =>
@@ -65,7 +69,7 @@ function using(codec, work) {
 /** The browser applies the EXIF rotation and the colour profile here, so Python does neither. */
 async function decoded(file) {
   const bytes = new Uint8Array(await file.arrayBuffer());
-  return { bytes, bitmap: await createImageBitmap(file).catch(() => null) };
+  return { bytes, spent: [bytes.buffer], bitmap: await createImageBitmap(file).catch(() => null) };
 }
 
 function same(first, second) {
@@ -74,8 +78,8 @@ function same(first, second) {
   return true;
 }
 
-/** RGB pixels, on white, and `factor` times smaller. */
-function pixelsOf(bitmap, factor) {
+/** RGB pixels, on white, and `factor` times smaller. Their buffer is added to `spent`. */
+function pixelsOf(bitmap, factor, spent) {
   const shrink = Math.max(factor, bitmap.width / LARGEST_CANVAS, bitmap.height / LARGEST_CANVAS);
   const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.max(Math.floor(side / shrink), 1));
   const canvas = new OffscreenCanvas(width, height);
@@ -91,5 +95,6 @@ function pixelsOf(bitmap, factor) {
     data[to + 1] = data[from + 1];
     data[to + 2] = data[from + 2];
   }
+  spent.push(data.buffer);
   return { width, height, channels: 3, data: new Uint8Array(data.buffer, 0, 3 * width * height) };
 }

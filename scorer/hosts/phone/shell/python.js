@@ -51,6 +51,9 @@ export async function addVision(python) {
   return pictures;
 }
 
+/** Frees a large buffer now. The collector would let many of them pile up first. */
+export const release = (buffer) => buffer.transfer?.(0);
+
 /** Calls `use` with the bytes and the shape of a Python buffer, which are lent without a copy. */
 export function withBuffer(proxy, use) {
   const buffer = proxy.getBuffer("u8");

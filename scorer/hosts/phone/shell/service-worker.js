@@ -1,12 +1,15 @@
 // Serves the installed build's files from its cache, and passes the app's requests to the shell that runs Python.
 //
-// A browser replaces this file when it likes, apart from the rest of a build. So it holds no state, and what
-// it shares with builds.js and shell.js (the names of caches, and the messages) must not change.
+// A browser replaces this file when it likes, apart from the rest of a build. So it holds nothing that it cannot
+// get again, and what it shares with builds.js and shell.js (the names of caches, and the messages) must not change.
 
 const SITE = self.registration.scope;
 const APP = `${SITE}app/`;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const WITHOUT_BODY = [204, 304];
+const FOR_GOOD = ["Cache-Control", "max-age=31536000, immutable"];
+
+const staticFiles = new Map();
 
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
@@ -20,7 +23,8 @@ self.addEventListener("fetch", (event) => {
 
 async function respond(request) {
   const { url, destination } = request;
-  if (!url.startsWith(APP) || url.startsWith(`${APP}static/`)) return (await installed(url)) ?? fetch(request);
+  if (!url.startsWith(APP)) return (await installed(url)) ?? fetch(request);
+  if (url.startsWith(`${APP}static/`)) return (await staticFile(url)) ?? fetch(request);
   if (destination === "document") return Response.redirect(`${SITE}#${url.slice(APP.length)}`, 303);
   const answer = await askShell(request);
   if (!answer) return Response.error();
@@ -33,6 +37,16 @@ async function respond(request) {
 async function installed(url) {
   const cacheName = (await caches.keys()).find((name) => name.startsWith(`${SITE} `));
   return cacheName && caches.match(url.split(/[?#]/)[0].replace(/\/$/, "/index.html"), { cacheName });
+}
+
+/** A static file's address changes with its contents, so neither the browser nor this worker need look again. */
+async function staticFile(url) {
+  if (!staticFiles.has(url)) {
+    const file = await installed(url);
+    if (!file) return null;
+    staticFiles.set(url, [await file.arrayBuffer(), { headers: [...file.headers, FOR_GOOD] }]);
+  }
+  return new Response(...staticFiles.get(url));
 }
 
 async function askShell(request) {

@@ -4,6 +4,7 @@
 import { Engine } from "./engine.js";
 import { applyUpdate, checkForUpdate, findBuild, installCore, installVision } from "./installer.js";
 import { askToPersist, setUpPanel } from "./panel.js";
+import { release } from "./python.js";
 import { element, saveFile, show, showLanguage, shown } from "./screen.js";
 import { APP, SITE } from "./site.js";
 import { readPlace, writePlace } from "./storage.js";
@@ -33,7 +34,11 @@ async function open() {
   const url = linkedPage() ?? APP + (place?.path ?? "");
   started = startEngine();
   navigator.serviceWorker.onmessage = ({ ports: [port] }) => {
-    port.onmessage = async ({ data }) => port.postMessage(await serve(data).catch(fail));
+    port.onmessage = async ({ data }) => {
+      port.postMessage(await serve(data).catch(fail));
+      port.close();
+      if (!data.navigates) release(data.body); // a navigation may be kept as an early tap
+    };
     port.postMessage(!shown().stop);
   };
   frame.onload = onPage;

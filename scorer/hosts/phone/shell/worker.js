@@ -3,7 +3,7 @@
 // Each message is {call, argument} and comes with a port, which gets {result} or {error}.
 
 import { DATA_DIR, DataFolder } from "./data-folder.js";
-import { addVision, startPython } from "./python.js";
+import { addVision, release, startPython } from "./python.js";
 import { APP } from "./site.js";
 import { Overtaken } from "./storage.js";
 
@@ -28,7 +28,11 @@ const calls = {
   /** Resolves to {status, headers, body}, or to undefined if the request needs vision first. */
   async answer(request) {
     if (!pictures) return answerAndStore(request);
-    return pictures.withUploads(await filesIn(request), () => answerAndStore(request));
+    try {
+      return await pictures.withUploads(await filesIn(request), () => answerAndStore(request));
+    } finally {
+      release(request.body);
+    }
   },
 };
 
