@@ -169,7 +169,8 @@ def test_a_backup_of_version_1_opens(new_host):
 def test_a_backup_of_a_deck_alone_opens(new_host):
     deck = (CHECKOUT / "tests" / "teach" / "data" / "deck.1.json").read_bytes()
     changes = {"data/games.sqlite3": None, f"data/taught-decks/{'0' * 24}.json": deck}
-    assert post(host := new_host(), "/backup", repacked(SAMPLE.read_bytes(), changes)).status == 204
+    host = new_host()
+    assert post(host, "/backup", repacked(SAMPLE.read_bytes(), changes)).status == 204
     (listed,) = json.loads(host.answer("GET", f"{ROOT}/api/decks").body)["decks"]
     assert listed["name"] == "우리 화투"
 
