@@ -149,7 +149,7 @@ def entries_on_offer(game: Game) -> list[str]:
         "dokbak": played and may_pay_dokbak(played[-1].booking, evening.mode),
         "transfer": True,
         "buy-in": for_chips and seated,
-        "starting-chips": for_chips and evening.has_chips,
+        "starting-chips": for_chips,
         "join": seated < MOST_SEATED,
         "leave": seated,
         "rename": True,

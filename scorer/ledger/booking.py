@@ -149,9 +149,9 @@ class Clerk:
         players = _spelt(entry.players or (table.playing() if lineup_fits else others), self.seated)
         update: dict[str, Any] = {"player": player, "players": players}
         if isinstance(entry, GwangSale):
-            # The first who stays in takes the place of a dealer who dropped out.
-            staying = (name for name in table.from_the_dealer() if name not in table.dropped())
-            update["dealer"] = _spelt([entry.dealer], self.seated)[0] if entry.dealer else next(staying, None)
+            update["dealer"] = (
+                _spelt([entry.dealer], self.seated)[0] if entry.dealer else table.dealer_of_sale()
+            )
         return update
 
     def _dokbak(self, entry: Dokbak) -> dict[str, Any]:

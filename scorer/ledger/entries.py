@@ -101,7 +101,7 @@ class GameRound(Record):
 
 
 class Pricing(Record):
-    """An entry keeps the rules and the stake under which it was first made, whatever changes later."""
+    """An entry keeps the rules under which it was first made. Only a whole-game stake changes its stake."""
 
     rules: HouseRules
     chips_per_point: ChipsPerPoint
@@ -221,7 +221,10 @@ class Seats(Record):
 
 
 class NewTerms(Record):
-    """New terms apply from now on, but a chip's value holds for the whole game. What is left out stays."""
+    """New terms apply from now on, but a chip's value holds for the whole game. What is left out stays.
+
+    With `whole_game`, earlier rounds and side payments are priced again at `chips_per_point`.
+    """
 
     kind: Literal["terms"]
     rules: HouseRules | None = None
@@ -230,9 +233,10 @@ class NewTerms(Record):
     currency: Currency | None = None
     ends: Ends | None = None
     ends_at: ChipsOrZero | None = None
+    whole_game: Switch | None = None
 
     def changes(self) -> dict[str, Any]:
-        return {key: value for key, value in self if key != "kind" and value is not None}
+        return {key: value for key, value in self if key in Terms.model_fields and value is not None}
 
 
 class End(Record):

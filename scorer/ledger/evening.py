@@ -167,6 +167,10 @@ class Evening:
             tuple(name for name in lineups[-1].dropped if name not in self._last_playing) if lineups else ()
         )
 
+    def dealer_of_sale(self) -> str | None:
+        """The first who stays in takes the place of a dealer who dropped out."""
+        return next((name for name in self.from_the_dealer() if name not in self.dropped()), None)
+
     def played_rounds(self) -> list[Row]:
         return [row for row in self.rows if row.booking.scoring and not row.booking.undone]
 

@@ -21,12 +21,14 @@ from scorer.ledger.entries import (
     End,
     Handover,
     Join,
+    NewTerms,
     Rename,
     Setup,
     named_in,
 )
 from scorer.ledger.evening import Evening, Row
 from scorer.ledger.records import Action, Booking, Change, Effect
+from scorer.ledger.repricing import repriced
 from scorer.ledger.rewriting import renamed, split
 from scorer.ledger.settling import Transfer, transfers_left
 from scorer.ledger.terms import NO_CHANGE
@@ -191,6 +193,8 @@ class Game:
         before = self._renamed(*renaming) if renaming else self
         booking = booking.model_copy(update={"version": version})
         bookings = (*before.bookings[: number - 1], booking, *before.bookings[number:])
+        if isinstance(booking.entry, NewTerms):
+            bookings = repriced(bookings, self.setup.mode)
         game = replace(before, bookings=rounds.reworked(bookings, self.setup.mode, number), version=version)
         game._check_step(before, booking)
         change = Change(
@@ -212,8 +216,8 @@ class Game:
         if absent := self.evening.absentees - before.evening.absentees:
             raise Refusal(Problem("player-absent", _ABSENT, {"name": min(absent)[1]}))
         was, now = before.wager, self.wager
-        repriced = was.has_money and (was.chip_value, was.currency) != (now.chip_value, now.currency)
-        if repriced and self.evening.handovers:
+        revalued = was.has_money and (was.chip_value, was.currency) != (now.chip_value, now.currency)
+        if revalued and self.evening.handovers:
             raise Refusal(Problem("already-paid", _ALREADY_PAID))
         if isinstance(changed.entry, Dokbak) and not changed.undone:
             row = self.row(changed.entry.entry or 0)

@@ -18,7 +18,7 @@ from pydantic_core import ErrorDetails
 
 from scorer.inputs.fields import BadValue, Name, Record, whole
 from scorer.inputs.json_text import decode_json
-from scorer.ledger.entries import CLOSING_ROOM, MOST_CHANGES, Entry, EntryNumber, Pricing
+from scorer.ledger.entries import CLOSING_ROOM, MOST_CHANGES, ChipsPerPoint, Entry, EntryNumber, Pricing
 from scorer.ledger.settling import Transfer
 from scorer.rules import Payout
 from scorer.rules.round import MAX_NAGARI
@@ -83,6 +83,7 @@ class Booking(Record):
     undone: bool = False
     entry: Entry
     pricing: Pricing | None = None
+    first_stake: ChipsPerPoint | None = None  # its chips for a point before a whole-game stake replaced them
     scoring: Scoring | None = None
     owed: tuple[Transfer, ...] = ()
 

@@ -16,7 +16,7 @@ Model = TypeVar("Model", bound=BaseModel)
 # These keys mean the same in set-ups, entries, payouts and changes.
 _HOLD_NAMES = {"name", "other", "player", "to", "dealer", "winner", "dokbak", "payer", "payee"}
 _HOLD_NAMES |= {"players", "dropped", "go_order"}
-_HOLD_CHIPS = {"chips", "chips_per_point", "buy_in"}
+_HOLD_CHIPS = {"chips", "chips_per_point", "first_stake", "buy_in"}
 _HOLD_TOTALS = {"totals", "totals_before", "totals_after", "logged"}
 _KEYED_BY_NAME = {*_HOLD_TOTALS, "baks", "piles", "readings"}
 

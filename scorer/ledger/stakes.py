@@ -16,7 +16,7 @@ _ONLY_WHOLE_GAME = N_(
     "Choose the whole game, or settle up and start another."
 )
 _WHOLE_CHIPS = N_(
-    "The chips on the table are worth {value} each, so from now on a point must be a multiple of that. "
+    "The chips on the table are worth {value} each, so a point must be a multiple of that. "
     "Choose such an amount, or settle up and start another game."
 )
 _UNEVEN = N_("That amount cannot be shared evenly between the {chips:,} chips of a point.")
@@ -39,16 +39,26 @@ def change_terms(
     wager, parts = table.terms.wager(table.mode), 1
     in_money = stake.in_money or game.in_money
     is_same = in_money and (wager.point_value, wager.currency) == (wanted.point_value, wanted.currency)
+    no_money = not (wager.has_money or wanted.has_money)
+    same_money = wager.has_money and wanted.has_money and wager.currency in ("", wanted.currency)
     if table.mode == "points" or is_same:
         changes: dict[str, Any] = {}
-    elif not game.has_amounts or not (wager.has_money or wanted.has_money):
+    elif not game.has_amounts or no_money or (stake.whole_game and not in_money):
         changes = wanted.model_dump(exclude={"mode"})
-    elif stake.whole_game:
-        changes = _for_whole_game(wager, wanted) if in_money else wanted.model_dump(exclude={"mode"})
-    else:
-        chips = _chips_from_now_on(wager, wanted)
+    elif same_money:
+        # A chip keeps its value, so that what was entered as money keeps its own.
+        chips = Fraction(wanted.point_value) / Fraction(wager.chip_value)
         changes, parts = {"chips_per_point": chips.numerator}, chips.denominator
+    elif stake.whole_game:
+        changes = _other_money(wager, wanted)
+    else:
+        raise Refusal(Problem("whole-game-only", _ONLY_WHOLE_GAME))
     entry = {"kind": "terms", **terms, **changes}
+    per_point = entry.get("chips_per_point", wager.chips_per_point)
+    # Real chips have changed hands, so another value for one of them moves none.
+    if stake.whole_game and (in_money or per_point != wager.chips_per_point):
+        pricings = [row.booking.pricing for row in table.rows if row.booking.pricing]
+        entry["whole_game"] = any(each.chips_per_point * parts != per_point for each in pricings)
     if entry.get("ends") == "total" and in_money and wanted.has_money:  # it came in the wanted chips
         chip_value = Fraction(entry.get("chip_value", wager.chip_value)) / parts
         entry["ends_at"] = math.ceil(Fraction(wanted.worth(entry["ends_at"])) / chip_value)
@@ -61,16 +71,9 @@ def change_terms(
     return step
 
 
-def _for_whole_game(wager: Wager, wanted: Wager) -> dict[str, Any]:
-    """A point stays as many chips as it was, so that earlier and later rounds are priced alike."""
+def _other_money(wager: Wager, wanted: Wager) -> dict[str, Any]:
+    """Add money, remove it or change the currency. A point stays as many chips as it was."""
     value = wanted.point_value / wager.chips_per_point
     if round(value, 8) != value:
         raise Refusal(Problem("uneven-stake", _UNEVEN, {"chips": wager.chips_per_point}))
     return {"chip_value": value.normalize(), "currency": wanted.currency}
-
-
-def _chips_from_now_on(wager: Wager, wanted: Wager) -> Fraction:
-    """A chip keeps its value, so that earlier rounds keep theirs, and a point becomes more or fewer chips."""
-    if not (wager.has_money and wanted.has_money) or wager.currency not in ("", wanted.currency):
-        raise Refusal(Problem("whole-game-only", _ONLY_WHOLE_GAME))
-    return Fraction(wanted.point_value) / Fraction(wager.chip_value)

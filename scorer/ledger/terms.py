@@ -60,6 +60,8 @@ def read_new_terms(data: Any, terms: Terms, mode: str, has_chips: bool) -> NewTe
     if problems := list(term_problems(terms.model_copy(update=changes), mode, has_chips)):
         raise Refusal(*problems)
     changes = {key: value for key, value in changes.items() if value != getattr(terms, key)}
+    if wanted.whole_game:  # earlier rounds may have had another stake than the present one
+        changes = {"chips_per_point": terms.chips_per_point, "whole_game": True} | changes
     if not changes:
         raise Refusal(NO_CHANGE)
     if changes.keys() & {"ends", "ends_at"}:  # they stay a pair, whichever earlier change is undone

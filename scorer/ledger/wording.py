@@ -1,6 +1,6 @@
 """Puts entries, changes and the settlement into words, for pages, exports and refusals alike."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
@@ -280,19 +280,31 @@ class Wording:
         _, new = self.translate, old.model_copy(update=entry.changes())
         lines = _rules_changed(old.rules, new.rules, _)
         wagers = was, now = old.wager("chips"), new.wager("chips")
-        values = " → ".join(
+        values = _from_to(
             each.text(each.chips_per_point, self._language) if each.has_money else _("No money")
             for each in wagers
         )
-        if was.chips_per_point != now.chips_per_point and not (self.game.in_money and now.has_money):
-            lines.append(_("Chips for each point") + f": {was.chips_per_point:,} → {now.chips_per_point:,}")
-        if (was.chip_value, was.currency) != (now.chip_value, now.currency):
+        in_money = self.game.in_money and now.has_money
+        if not in_money and (entry.whole_game or was.chips_per_point != now.chips_per_point):
+            label = (
+                _("Chips for each point, for the whole game")
+                if entry.whole_game
+                else _("Chips for each point")
+            )
+            lines.append(f"{label}: " + _from_to(f"{each.chips_per_point:,}" for each in wagers))
+        if (was.chip_value, was.currency) != (now.chip_value, now.currency) or (
+            entry.whole_game and in_money
+        ):
             lines.append(_("Money for a point, for the whole game") + f": {values}")
         elif was.point_value != now.point_value and self.game.in_money:
             lines.append(_("Money for a point, from then on") + f": {values}")
         if entry.ends:
             lines.append(self.ending(new))
         return lines
+
+
+def _from_to(values: Iterable[str]) -> str:
+    return " → ".join(dict.fromkeys(values))
 
 
 def _number(amount: int, signed: bool = False) -> str:

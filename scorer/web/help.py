@@ -42,8 +42,8 @@ def _rules_and_way_back() -> tuple[HouseRules, str | None]:
     """A game's page may send the reader here. Otherwise the browser's last rules hold."""
     if game_id := request.args.get("game"):
         return services().ledger.game(game_id).evening.terms.rules, game_url(game_id)
-    if games := recent_games():
-        return services().ledger.game(games[0].id).evening.terms.rules, None
+    if setup := services().evenings.last_setup([game.id for game in recent_games()]):
+        return setup.rules, None
     return parse_rules((last_round() or first_draft()).rules), None
 
 

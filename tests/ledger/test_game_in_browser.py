@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scorer.assets import asset_folder
+from tests.browser.test_fingers import presses_anything, stop_time
 from tests.ledger.playing import FIVE, Table, full_evening, typed, won
 from tests.support.thumbs import WON, Thumb
 
@@ -313,6 +314,44 @@ def test_an_undo_is_undone(new_phone, table):
     phone.expect_totals(PEOPLE, 0, 0)
     phone.tap("Restore this entry")
     phone.expect_totals(PEOPLE, 3, -3)
+
+
+def test_a_double_tap_does_not_answer_the_question_that_it_brings_up(new_phone, live_server):
+    table = Table(live_server.app.test_client(), FIVE[:3], rules="korean")
+    table.add("opening-ppeok", player="Bo")
+    phone = Phone(new_phone, url=table.page)
+    stop_time(phone.page)
+
+    def answer_slowly(route):
+        phone.page.clock.run_for(500)
+        route.continue_()
+
+    phone.page.route("**/add/opening-ppeok", answer_slowly)
+    phone.press("#opening-ppeok button[value='Bo']")
+    expect(phone.page.locator("h1")).to_have_text("Save it anyway?")
+    assert presses_anything(phone.page) == []
+
+
+def test_a_tap_on_paid_does_not_land_on_the_transfer_that_moves_into_its_place(new_phone, live_server):
+    table = Table(live_server.app.test_client(), FIVE[:3])
+    table.play(typed("Ann", 3, FIVE[:3]))
+    phone = Phone(new_phone, url=f"{table.page}/settle")
+    phone.page.locator("h1").click()  # which waits for the shield of a new page
+    stop_time(phone.page)
+    table.add("paid", player="Bo", to="Ann", chips=3)
+    phone.page.evaluate("dispatchEvent(new Event('online'))")
+    expect(phone.page.locator(".transfers li")).to_have_count(1)
+    assert presses_anything(phone.page) == []
+
+
+@pytest.mark.parametrize("url", ["/games/new", "/games"])
+def test_a_double_tap_starts_or_imports_one_game(new_phone, url):
+    phone = Phone(new_phone, url=url)
+    phone.page.locator("h1").click()
+    stop_time(phone.page)
+    phone.page.route(f"**{url}", lambda route: route.fulfill(status=204))  # so the page stays, as it waits
+    phone.page.locator("main form").evaluate("form => { form.noValidate = true; form.requestSubmit(); }")
+    assert presses_anything(phone.page) == []
 
 
 SMALL_TARGETS = """elements => elements.filter((element) => {

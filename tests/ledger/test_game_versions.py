@@ -114,6 +114,7 @@ def test_a_game_from_a_newer_version_says_so(client, file, ours, theirs):
         assert "from a newer version" in answer.text and "damaged" not in answer.text
     client.set_cookie("games", f"{later.id}.{other.id}")
     assert other.id in client.get("/games").text and client.get("/games/new").status_code == 200
+    assert client.get("/rules").status_code == 200
 
 
 def test_a_receipt_from_a_newer_version_says_so(client):

@@ -97,8 +97,9 @@ def plain_count(players, buy_in, entries):
         payee, points = points_owed(sent, nagari, dokbak.get(number))
         if sent["kind"] == "round":
             nagari = 0 if payee else nagari + (sent["round"]["ending"] != "void")
+        later = [e["sent"] for n, e in live.items() if n > number and e["sent"].get("whole_game")]
         for payer, owed in points.items():
-            chips = owed * entry["stake"]
+            chips = owed * (later[-1]["chips_per_point"] if later else entry["stake"])
             if entry["stops"] and bought[payer]:
                 chips = max(0, min(chips, bought[payer] + totals[payer]))
             totals.update({payer: -chips, payee: chips})
@@ -141,7 +142,11 @@ class AnEvening(RuleBasedStateMachine):
             "leave": {"player": order[0]},
             "rename": {"player": order[0], "to": next(self.unused_names, "A") if kind == "rename" else None},
             "seats": {"players": order, "dealer": order[-1]},
-            "terms": {"chips_per_point": small, "rules": {"stop_at_last_chip": small % 2 == 1}},
+            "terms": {
+                "chips_per_point": small,
+                "rules": {"stop_at_last_chip": small % 2 == 1},
+                "whole_game": len(playing) == 3,
+            },
         }[kind]
 
     def take(self, step):

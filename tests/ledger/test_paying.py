@@ -129,6 +129,49 @@ def test_earlier_and_later_rounds_are_priced_alike_for_the_whole_game(client, fi
     assert table.totals == [0, 0]
 
 
+@pytest.mark.parametrize("made_by", ["page", "api"])
+@pytest.mark.parametrize("stake", [100, 150, 1000])
+def test_a_whole_game_stake_prices_every_round_and_no_amount_that_was_entered_as_money(
+    client, made_by, stake
+):
+    api = {"rules": "korean", "chip_value": 100, "currency": "KRW"}
+    table = started(client) if made_by == "page" else Table(client, **api)
+    table.add("opening-ppeok", player="North")
+    table.play(typed("North", 7, TWO))
+    Form(client, f"{table.page}/add/transfer").send(player="South", to="North", money="5000")
+    Form(client, f"{table.page}/settle", "/add/paid").send(money="300")
+    Form(client, f"{table.page}/add/terms").send(point_value="1000")
+    table.play(typed("North", 10, TWO))
+    Form(client, f"{table.page}/add/terms").send(point_value=str(stake), applies="whole-game")
+    assert money(table)[0] == 24 * stake + 5000
+    assert Decimal(table.game["transfers"][0]["money"]) == 24 * stake + 4700
+    assert table.entry(7)["notes"][0].endswith(f"₩{stake:,}") and "whole game" in table.entry(7)["notes"][0]
+
+    copy = client.post("/api/games/import", data=client.get(f"{table.api}/export.json").data)
+    table = Table.at(client, copy.json["url"])
+    Form(client, f"{table.page}/entries/7/correct").send(point_value="200")
+    assert money(table)[0] == 24 * 200 + 5000
+    table.undo(7)
+    assert money(table)[0] == 14 * 100 + 10 * 1000 + 5000
+
+
+def test_a_whole_game_stake_leaves_the_buy_in_and_folds_its_many_effects(client):
+    table = started(client, buy_in="10,000")
+    for _ in range(3):
+        table.play(typed("North", 7, TWO))
+    Form(client, f"{table.page}/add/terms").send(point_value="200", applies="whole-game")
+    page = words(client.get(table.page).text)
+    assert "+₩4,200 Holds ₩14,200" in page and "Entries worked out again: 3" in page
+
+
+def test_plain_chips_for_a_point_change_for_the_whole_game_too(client):
+    table = Table(client)
+    table.play(typed("North", 7, TWO))
+    Form(client, f"{table.page}/add/terms").send(plays_for="chips", chips_per_point="2", applies="whole-game")
+    assert table.totals == [14, -14]
+    assert table.entry(2)["notes"] == ["Chips for each point, for the whole game: 1 → 2"]
+
+
 def test_saving_the_terms_as_they_are_changes_nothing(client):
     for table in (
         started(client),

@@ -1,6 +1,7 @@
 """Names, seats, the dealer, the buy-in, and the rematch's table."""
 
 import json
+import re
 
 import pytest
 
@@ -166,3 +167,27 @@ def test_history_says_what_changed_and_calls_a_round_by_its_number(client):
         assert part in history
     assert "Entry" not in history + words(client.get(f"{table.page}/entries/2").text)
     assert "Chips for each point: 1 → 2" in client.get(f"{table.api}/history").json["changes"][0]["notes"]
+
+
+def test_a_buy_in_that_was_forgotten_at_the_start_can_be_given(client):
+    table = Table(client)
+    assert "/add/starting-chips" in client.get(table.page).text
+    Form(client, f"{table.page}/add/starting-chips").send(chips="30")
+    assert table.game["chips"] == {"North": 30, "South": 30}
+
+
+@pytest.mark.parametrize(
+    "kind", ["opening-ppeok", "gwang-sale", "dokbak", "transfer", "paid", "buy-in", "leave", "rename"]
+)
+def test_a_form_sent_with_nobody_chosen_names_its_own_question(client, kind):
+    table = Table(client, (*THREE, "East"), rules="korean")
+    table.play(typed("North", 3))
+    page = Form(client, f"{table.page}/add/{kind}").send().text
+    assert f"“{re.search('<legend>(.*?)</legend>', page)[1]}” is missing" in page
+
+
+def test_a_pasted_name_loses_its_direction_marks_wherever_it_is_given(client):
+    table = Table(client, ["\u202a영희\u202c", "Bo"])
+    table.add("join", player="\u200eCy")
+    table.add("rename", player="\u2068Bo\u2069", to="철수\u200f")
+    assert table.game["players"] == ["영희", "철수", "Cy"]

@@ -193,3 +193,20 @@ def test_a_round_and_its_side_payments_are_one_thing_in_the_list(client):
     table.undo(4)
     assert [each[:14] for each in listed()] == ["Round 1: in pl", "Ann won Undone"]
     assert table.game["playing"] == [ANN, CY, DI]
+
+
+def test_a_late_sale_is_offered_with_the_dealer_who_stayed_in(client):
+    table = Table(client, FIVE, rules="korean")
+    table.add("lineup", players=FIVE[1:4], dropped=["Ann"])
+    Form(client, f"{table.page}/add/gwang-sale").send(player="Ed", gwang="2")
+    assert table.totals == [0, 0, -2, -2, 4]
+
+
+def test_a_game_that_ends_during_a_round_shows_nobody_playing(client):
+    table = Table(client, FIVE, rules="korean")
+    table.play(typed("Ann", 3, FIVE[:3]))
+    table.add("lineup", players=FIVE[:3])
+    table.add("end")
+    page = client.get(table.page).text
+    assert "/who" not in page + client.get(f"{table.page}/entries/2").text
+    assert "Round 2: not finished" in page and words(page).count("Sat out every round") == 2

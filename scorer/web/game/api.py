@@ -119,18 +119,14 @@ def correct(game_id: str, number: int) -> tuple[Response, int]:
 @describe(body=Seen, headers=_KEY, answer=api_schemas.SavedEntry)
 def undo(game_id: str, number: int) -> tuple[Response, int]:
     """Undo an entry."""
-    saved = services().ledger.set_undone(game_id, number, True, validate(Seen, json_body()).version, _key())
-    services().kept_photos.follow_game(saved.game)
-    return _saved(saved)
+    return _set_undone(game_id, number, True)
 
 
 @blueprint.post("/<game_id>/entries/<int:number>/redo")
 @describe(body=Seen, headers=_KEY, answer=api_schemas.SavedEntry)
 def redo(game_id: str, number: int) -> tuple[Response, int]:
     """Restore an entry that was undone."""
-    return _saved(
-        services().ledger.set_undone(game_id, number, False, validate(Seen, json_body()).version, _key())
-    )
+    return _set_undone(game_id, number, False)
 
 
 @blueprint.get("/<game_id>/history")
@@ -174,6 +170,12 @@ def import_game() -> tuple[Response, int]:
     with SpooledTemporaryFile(limits.JSON_BYTES) as file:
         shutil.copyfileobj(request.stream, file)
         return _started(services().evenings.import_file(file, current_client()))
+
+
+def _set_undone(game_id: str, number: int, undone: bool) -> tuple[Response, int]:
+    saved = services().ledger.set_undone(game_id, number, undone, validate(Seen, json_body()).version, _key())
+    services().kept_photos.follow_game(saved.game)
+    return _saved(saved)
 
 
 def _key() -> str | None:

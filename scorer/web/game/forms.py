@@ -9,7 +9,7 @@ from flask import request
 from scorer.inputs.fields import Record, validate, whole
 from scorer.ledger import Game
 from scorer.ledger.booking import Clerk
-from scorer.ledger.entries import KINDS, MOST_ENTRIES, Chips, NewTerms, Setup, Terms
+from scorer.ledger.entries import KINDS, MOST_ENTRIES, Chips, Entry, NewTerms, Setup, Terms
 from scorer.ledger.rounds import may_pay_dokbak
 from scorer.ledger.stakes import NewStake
 from scorer.problems import N_, Problem, Refusal
@@ -35,6 +35,16 @@ _LABELS = {
     "rounds": N_("Number of rounds"),
     "total": N_("Total to reach"),
 }
+# Each form asks for its person in words of its own.
+_LABELS_BY_KIND: dict[str, dict[str, str]] = {
+    **{kind: {"player": N_("Who made it?")} for kind in ("opening-ppeok", "opening-ttadak", "ttadak")},
+    **{kind: {"player": N_("Who pays?")} for kind in ("transfer", "paid")},
+    "gwang-sale": {"player": N_("Who sells?")},
+    "dokbak": {"player": N_("Who pays both shares?")},
+    "buy-in": {"player": N_("Who buys chips?")},
+    "leave": {"player": N_("Who leaves?")},
+    "rename": {"player": N_("Who?"), "to": N_("New name")},
+}
 _USUAL_ROUNDS = 12
 _UNEVEN = N_("{field} must be a multiple of {chip}, which is what one chip is worth.")
 
@@ -48,8 +58,7 @@ class _Target(Record):
 
 def messages(refusal: Refusal, kind: str = "") -> list[str]:
     """Word the problems, with each field called what the form calls it."""
-    labels = {**_LABELS, "to": N_("New name")} if kind == "rename" else _LABELS
-    problems = wagers.with_labels(refusal, labels).problems
+    problems = wagers.with_labels(refusal, {**_LABELS, **_LABELS_BY_KIND.get(kind, {})}).problems
     return [for_people(problem, gettext).message(gettext) for problem in problems]
 
 
@@ -158,6 +167,10 @@ def read_terms_form(game: Game) -> tuple[Values, NewStake]:
     return {"rules": read_rules_form(request.form), **_read_ending(wager, stake.in_money)}, stake
 
 
+def _is_for_whole_game(entry: Entry) -> bool:
+    return isinstance(entry, NewTerms) and bool(entry.whole_game or entry.chip_value)
+
+
 def shown_terms(clerk: Clerk) -> Terms:
     old = clerk.old and clerk.old.entry
     return clerk.table.terms.model_copy(update=old.changes() if isinstance(old, NewTerms) else {})
@@ -184,9 +197,12 @@ def entry_values(game: Game, clerk: Clerk, kind: str) -> Values:
     table = clerk.table
     if kind == "terms":
         terms = shown_terms(clerk)
-        return terms_values(terms, terms.wager(table.mode), game.in_money)
+        applies = "whole-game" if clerk.old and _is_for_whole_game(clerk.old.entry) else "from-now"
+        return {**terms_values(terms, terms.wager(table.mode), game.in_money), "applies": applies}
     values: Values = {"players": table.playing(), "dealer": table.dealer, "turn": 1, "gwang": 1, "extras": 0}
     values |= {key: request.args[key] for key in ("player", "to") if key in request.args}
+    if kind == "gwang-sale":
+        values["dealer"] = table.dealer_of_sale()
     if kind == "buy-in":
         values |= {"player": next(iter(table.out_of_chips()), None), "chips": table.buy_in or None}
     if kind == "starting-chips":

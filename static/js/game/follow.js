@@ -2,6 +2,7 @@
 
 import { morph } from "../morph.js";
 import { pageIn } from "../requests.js";
+import { shield } from "../taps.js";
 
 const EVERY_MS = 900;
 const TIMEOUT_MS = 6000;
@@ -27,6 +28,7 @@ async function catchUp() {
     const fresh = await pageIn(await get(url));
     if (!fresh.getElementById("page") || !page.isConnected) return; // A refusal may have replaced it meanwhile.
     morph(page, fresh.getElementById("page"));
+    shield(); // Paid or Undo may now stand for something else, under a thumb that was already on its way.
     document.title = fresh.title;
   }
 }

@@ -2,6 +2,7 @@
 
 import { post } from "../outbox.js";
 import { pageIn } from "../requests.js";
+import { shield } from "../taps.js";
 
 const part = (id) => document.getElementById(id);
 const sending = new Set();
@@ -12,10 +13,12 @@ async function showRefusal(response) {
   part("refused").replaceChildren(fresh.querySelector("#refused > *, main > .notice.error") ?? fresh.title);
   if (fresh.getElementById("page")) part("page").replaceWith(fresh.getElementById("page"));
   part("refused").scrollIntoView({ block: "center" });
+  shield();
 }
 
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
+  shield(); // A form that starts or imports a game has no key, so a double tap would make two games.
   if (!form.matches("[data-outbox]") || submitter?.formMethod === "get") return;
   event.preventDefault();
   const key = form.elements.key.value;
