@@ -68,14 +68,15 @@ def endless_history() -> bytes:
     return _encoded(export).ljust(limits.IMPORT_BYTES)
 
 
+# Each file has the answer that it must get.
 FILES = {
-    "the longest game": longest_game,
-    "endless history": endless_history,
-    "small objects": lambda: filled_with('{"a":"bc"},'),
-    "short strings": lambda: filled_with('"가",'),
-    "a fault at the end": lambda: filled_with('"가",', end="]]"),
-    "quotes alone": lambda: filled_with('"a"  '),
-    "nested objects": lambda: filled_with('{"":' * 20 + "0" + "}" * 20 + ","),
+    "the longest game": (longest_game, "imported"),
+    "endless history": (endless_history, "export-too-large"),
+    "small objects": (lambda: filled_with('{"a":"bc"},'), "export-damaged"),
+    "short strings": (lambda: filled_with('"가",'), "export-damaged"),
+    "a fault at the end": (lambda: filled_with('"가",', end="]]"), "bad-json"),
+    "quotes alone": (lambda: filled_with('"a"  '), "bad-json"),
+    "nested objects": (lambda: filled_with('{"":' * 20 + "0" + "}" * 20 + ","), "export-damaged"),
 }
 
 
@@ -88,7 +89,11 @@ def _room_for(piece: bytes, besides: bytes) -> int:
     return min(by_size, (limits.IMPORT_VALUES - count_values(besides)) // max(count_values(piece), 1))
 
 
-def measure(content: bytes, imports: int) -> tuple[float, str]:
+def _answer(status: int, body: bytes) -> str:
+    return "imported" if status == 201 else json.loads(body)["errors"][0]["code"]
+
+
+def measure(content: bytes, expected: str, imports: int) -> tuple[float, str]:
     with (
         tempfile.TemporaryDirectory() as folder,
         ServerProcess(folder) as server,
@@ -103,9 +108,11 @@ def measure(content: bytes, imports: int) -> tuple[float, str]:
             asked = time.perf_counter()
             fetch(f"{server.url}/api/games/{game}")
             slowest = max(slowest, time.perf_counter() - asked)
-        statuses = Counter(each.result()[0] for each in sent)
+        answers = Counter(_answer(*each.result()) for each in sent)
+        if answers != {expected: imports}:  # a file that is turned away unread would measure nothing
+            raise SystemExit(f"Every answer should be {expected}, but they were {dict(answers)}.")
         peak, seconds = server.peak_megabytes(), time.perf_counter() - start
-        return peak, f"{peak:9.0f}{seconds:9.0f}{slowest:9.1f}  {dict(statuses)}"
+        return peak, f"{peak:9.0f}{seconds:9.0f}{slowest:9.1f}  {expected}"
 
 
 def main() -> int:
@@ -113,11 +120,12 @@ def main() -> int:
     parser.add_argument("--imports", type=int, default=8)
     parser.add_argument("--files", nargs="+", choices=FILES, default=list(FILES))
     args = parser.parse_args()
-    print(f"{'file':20}{'MB':>6}{'peak MB':>9}{'seconds':>9}{'other s':>9}  statuses")
+    print(f"{'file':20}{'MB':>6}{'peak MB':>9}{'seconds':>9}{'other s':>9}  answer")
     peaks = []
     for name in args.files:
-        content = FILES[name]()
-        peak, figures = measure(content, args.imports)
+        make, expected = FILES[name]
+        content = make()
+        peak, figures = measure(content, expected, args.imports)
         peaks.append(peak)
         print(f"{name:20}{len(content) / limits.MEGABYTE:6.1f}{figures}", flush=True)
     print(f"target: under {TARGET_MEGABYTES:,} MB; {'met' if max(peaks) < TARGET_MEGABYTES else 'missed'}")

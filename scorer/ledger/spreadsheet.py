@@ -42,11 +42,9 @@ def _as_text(cell: Cell) -> Cell:
 def _rows(game: Game, _: Translate) -> Iterator[list[Cell]]:
     evening, wager, wording = game.evening, game.wager, Wording(game, _)
     names = list(evening.totals)
-    is_coin = wager.plays_for == "money"  # nobody at such a table has heard of chips
 
     def cells(amounts: dict[str, int]) -> list[Cell]:
-        shown = {name: wager.worth(chips) if is_coin else chips for name, chips in amounts.items()}
-        return [shown.get(name) for name in names]
+        return [amounts.get(name) for name in names]
 
     def line(label: str, amounts: list[Cell], note: str | None = None) -> list[Cell]:
         return [None, None, None, label, *amounts, note]

@@ -1,6 +1,8 @@
 """Reads request bodies within the limits."""
 
 import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from flask import Flask, Request, abort, request
@@ -20,16 +22,21 @@ _NOT_KEPT = N_(
 )
 
 
-class _FormParser(FormDataParser):
+@contextmanager
+def spooling() -> Iterator[None]:
     """A large upload is spooled to a temporary file, which may fail."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise Refusal(DISK_FULL) from error
+        raise Refusal(Problem("upload-not-kept", _NOT_KEPT, {"reason": error.strerror})) from error
 
+
+class _FormParser(FormDataParser):
     def parse(self, *args: Any, **options: Any) -> Any:
-        try:
+        with spooling():
             return super().parse(*args, **options)
-        except OSError as error:
-            if error.errno == errno.ENOSPC:
-                raise Refusal(DISK_FULL) from error
-            raise Refusal(Problem("upload-not-kept", _NOT_KEPT, {"reason": error.strerror})) from error
 
 
 class _Request(Request):

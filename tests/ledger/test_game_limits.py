@@ -2,6 +2,7 @@
 
 import io
 import json
+import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,6 +16,7 @@ from scorer.ledger.rounds import round_entry
 from scorer.ledger.terms import read_setup
 from scorer.problems import Refusal
 from tests.ledger.playing import codes, won
+from tests.support.http import fetch
 
 SAMPLE = (Path(__file__).parent / "data" / "game-1.json").read_bytes()
 SETUP = {"players": ["North", "South"]}
@@ -56,6 +58,18 @@ def test_a_file_of_countless_small_values_is_refused_unread(client):
         "/api/games/import", data=b'{"entries":[' + b"{}," * (limits.IMPORT_VALUES // 4) + b"{}]}"
     )
     assert (answer.status_code, codes(answer)) == (413, ["export-too-large"])
+
+
+@pytest.mark.parametrize(("over", "status"), [(0, 201), (1, 413), (2, 413)])
+def test_a_file_of_just_the_largest_size_is_imported(live_server, monkeypatch, over, status):
+    monkeypatch.setattr(limits, "IMPORT_BYTES", len(SAMPLE))
+    assert fetch(f"{live_server.url}/api/games/import", SAMPLE + b" " * over)[0] == status
+
+
+def test_an_import_that_cannot_be_spooled_says_so(client, monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
+    answer = client.post("/api/games/import", data=SAMPLE + b" " * limits.JSON_BYTES)
+    assert codes(answer) == ["upload-not-kept"]
 
 
 def test_a_history_of_countless_effects_is_refused(client):

@@ -3,6 +3,7 @@
 import html
 import re
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -163,9 +164,7 @@ def test_another_site_cannot_post_or_read_and_gets_no_referer(client, headers):
 def test_a_game_remembers_its_deck_through_renames_and_rematches(services, client):
     assert codes(client.post("/api/games", json={"players": FOUR, "deck": "Old"})) == ["unknown-deck"]
     for name in ("Old", "Other"):
-        services.decks.save(
-            DeckFile.from_bytes(SAMPLE_DECK.read_bytes()).model_copy(update={"name": name}), HOST
-        )
+        services.decks.save(replace(DeckFile.from_bytes(SAMPLE_DECK.read_bytes()), name=name), HOST)
     table = Table(client, deck="old")
     services.decks.rename("Old", "New", HOST)
     rematch = client.post(f"{table.api}/rematch").json["id"]

@@ -53,7 +53,8 @@ def test_the_one_field_is_in_the_currency_of_the_browsers_region(client):
     table = started(client, "en-GB", point_value="0.01")
     table.play(typed("North", 56, TWO))
     assert "South → North: £0.56" in shared_text(table)
-    assert "0.56,-0.56" in client.get(f"{table.api}/export.csv").text
+    sheet = client.get(f"{table.api}/export.csv").text
+    assert "Total,56,-56," in sheet and "Total in money,0.56,-0.56,GBP" in sheet
 
 
 def test_a_new_game_offers_the_last_names_rules_and_stake(client):

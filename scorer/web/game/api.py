@@ -19,7 +19,7 @@ from scorer.ledger.wording import Wording, local_time
 from scorer.rules import Round
 from scorer.web import api_schemas
 from scorer.web.addresses import phone_url
-from scorer.web.bodies import json_body
+from scorer.web.bodies import json_body, spooling
 from scorer.web.clients import current_client
 from scorer.web.context import services
 from scorer.web.game import answers, game_url
@@ -166,9 +166,10 @@ def export_json(game_id: str) -> Response:
 @describe(body=dict[str, Any], answer=api_schemas.StartedGame, status=201)
 def import_game() -> tuple[Response, int]:
     """Import what export.json gave, as a new game with a link of its own."""
-    request.max_content_length = limits.IMPORT_BYTES
+    request.max_content_length = limits.IMPORT_BYTES + 1  # a stream that reaches its limit is refused
     with SpooledTemporaryFile(limits.JSON_BYTES) as file:
-        shutil.copyfileobj(request.stream, file)
+        with spooling():
+            shutil.copyfileobj(request.stream, file)
         return _started(services().evenings.import_file(file, current_client()))
 
 
