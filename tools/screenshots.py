@@ -1,4 +1,4 @@
-"""Remakes the README's screenshots from the real app, reading the sample round with the shipped models.
+"""Remakes the README's screenshots from the real app, reading the sample piles with the shipped models.
 
 python -m tools.screenshots
 """
@@ -13,10 +13,10 @@ from typing import Any
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from scorer.assets import asset_folder
 from tests.support.browsers import LOCALES, PHONE, QUIET
 from tests.support.servers import LiveServer
 from tests.support.thumbs import WON, ApiGame, Thumb
+from tests.table.tables import sample_table
 
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
 PLAYERS = {"en": ("Ann", "Minsu"), "ko": ("할머니", "민수")}
@@ -25,33 +25,33 @@ GAP = 20
 
 
 def screens(thumb: Thumb, game_url: str) -> Iterator[bytes]:
-    """Yield a round's first step, typed points, a checked photo, the calls and the result."""
+    """Yield the first step, a photo of the table, the calls and the result, and then typed points."""
 
     def shot() -> bytes:
         thumb.page.wait_for_load_state("networkidle")
+        thumb.page.mouse.move(0, 0)  # a pointer would light the key that it rests on
         return thumb.page.screenshot()
 
     thumb.begin(game_url)
     yield shot()
 
-    thumb.type_points(0, 8)
-    thumb.tap("1 Go")
-    thumb.page.wait_for_selector("body:not(.previewing) #save [data-amount]")
+    thumb.photograph_table(sample_table())
+    thumb.reach("table")
     yield shot()
 
-    thumb.open("piles")
-    for seat, name in enumerate(("north.jpg", "south.jpg")):
-        with thumb.page.expect_navigation():
-            thumb.photograph(seat, asset_folder("static") / "sample" / name)
-        thumb.open("piles")
-    thumb.open("0")
-    yield shot()
-
-    thumb.open("calls")
+    thumb.press("[name=owners]")
+    thumb.reach("calls")
     yield shot()
 
     thumb.call(0, go=1)
     thumb.reach("result")
+    yield shot()
+
+    thumb.save()
+    thumb.next_round()
+    thumb.type_points(1, 8)
+    thumb.tap("1 Go")
+    thumb.page.wait_for_selector("body:not(.previewing) #save [data-amount]")
     yield shot()
 
 

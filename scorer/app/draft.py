@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Final, Literal
 
 from pydantic import BaseModel, Field
@@ -109,6 +109,19 @@ class TablePhoto(BaseModel):
     replaced: "TablePhoto | None" = None  # what a Cancel brings back
 
 
+class PileSeen(BaseModel):
+    photos: list[str]
+    cards: list[str]
+
+
+class CallsSaw(BaseModel):
+    """This is the round as it stood when a person last answered its calls on the screen."""
+
+    piles: dict[int, PileSeen]  # by seat
+    go: int  # of all the players together
+    typed: bool
+
+
 class GameLink(BaseModel):
     """A link names the game of a draft. A correction also names its entry, and the version that it saw."""
 
@@ -133,6 +146,7 @@ class Draft(BaseModel):
     points: int | None = None
     seven_yul: bool = False
     calls_asked: bool = False
+    calls_saw: CallsSaw | None = None
     multiplier: int = 1
     answers: dict[str, str] = {}  # by the keys of the rules' questions
 
@@ -201,10 +215,13 @@ class Draft(BaseModel):
         if seat != self.winner:
             self.answers = {}
         if seat != self.winner and self.calls_asked:
-            self.calls_asked = False
-            for each in self.seats:
-                each.go, each.shakes, each.bombs, each.baks = 0, 0, 0, ()
+            self.forget_calls()
         self.winner = seat
+
+    def forget_calls(self) -> None:
+        self.calls_asked = False
+        for each in self.seats:
+            each.go, each.shakes, each.bombs, each.baks = 0, 0, 0, ()
 
     def choose_players(self, playing: Sequence[int]) -> None:
         """Nobody has asked whether a newcomer called Go, so the calls are asked again."""
@@ -226,9 +243,14 @@ class Draft(BaseModel):
     def call_go(self, seat: int) -> None:
         """Play goes on, so whatever was said about the piles and the winner may no longer hold."""
         self.seats[seat].go = min(self.seats[seat].go + 1, MAX_GO)
-        self.ending, self.winner, self.calls_asked, self.answers = "stop", None, False, {}
-        for each in self.seats:
-            each.pile.before_go = each.pile.given
+        self.ending, self.winner, self.calls_asked, self.calls_saw = "stop", None, False, None
+        self.doubt_piles(range(len(self.seats)))
+
+    def doubt_piles(self, seats: Iterable[int]) -> None:
+        """Play went on after these piles were given, and after any question was answered."""
+        self.answers = {}
+        for seat in seats:
+            self.seats[seat].pile.before_go = self.seats[seat].pile.given
         self.accepted = [key for key in self.accepted if not key.startswith(BEFORE_GO)]
 
     def forget_unused_photos(self) -> None:

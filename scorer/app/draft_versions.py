@@ -35,6 +35,7 @@ def _hangs_together(draft: Draft) -> bool:
     return (
         (all(seat.name for seat in draft.seats) if draft.game else len(draft.seats) == 3)
         and draft.winner in (None, *range(len(draft.seats)))
+        and set(draft.calls_saw.piles if draft.calls_saw else ()) <= set(range(len(draft.seats)))
         and all(code in COPIES for code in read)
         and all(_pile_hangs_together(pile, draft) for pile in piles)
         and _table_hangs_together(draft.table, draft)

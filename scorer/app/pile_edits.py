@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from scorer import limits
+from scorer.app.calls import pile_seen
 from scorer.app.draft import Draft, Pile, Sighting, Undo, fingerprint
 from scorer.app.holdings import Held, Holding, holdings_of, photos_of
 from scorer.app.review import SAME_PHOTO
@@ -11,6 +12,7 @@ from scorer.cards import COPIES, RAIN_GWANG, kind_of
 from scorer.problems import N_, Problem, Refusal
 from scorer.rules import count_pile, parse_rules
 from scorer.rules.hands import SETS
+from scorer.rules.piles import standing_of
 from scorer.rules.round import Counts
 from scorer.vision.detections import Detection
 
@@ -89,6 +91,8 @@ class PileEditor:
         if codes and counted.tally() == count_pile(codes, parse_rules(self._draft.rules)):
             self._seat.pile.before_go = False
             return  # the counts were only looked at, so the cards and their doubts stay
+        if not (self._seat.pile.given or standing_of(counted.tally()).has_cards):
+            return  # the page was left untouched, which must not pass for an empty pile
         if codes:
             self._keep_for_undo()
         self._seat.pile = Pile(counts=counted)
@@ -135,6 +139,9 @@ class PileEditor:
         pile.sightings = [*(seen for seen in pile.sightings if seen.photo != old), *sightings]
         tapped_too = self._meet_tapped(whole.part([seen.index for seen in sightings if not seen.confirmed]))
         self._draft.photos[new] = replace(whole, warnings=(*whole.warnings, *tapped_too))
+        saw = self._draft.calls_saw
+        if saw and self._number in saw.piles and old in saw.piles[self._number].photos:
+            saw.piles[self._number] = pile_seen(self._draft, self._number)
 
     def take_back(self, photo: str) -> None:
         """Leave the pile as if this photo had never arrived."""

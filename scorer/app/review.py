@@ -29,6 +29,7 @@ from scorer.rules import (
     stakes,
     typed_baks,
 )
+from scorer.rules.piles import pile_points
 from scorer.vision.detections import FoundCard
 from scorer.vision.months import OddMonth, odd_month_warning, odd_months
 
@@ -38,7 +39,8 @@ _MOST_MONTHS_OFFERED = 3  # with more odd months, the cards cannot be those of o
 
 SAME_PHOTO = N_("This photo shows {other}'s pile again. Take a photo of {player}'s own cards.")
 _UNCHECKED = N_("This round was saved before it was sure. Is this pile right?")
-_GIVEN_BEFORE_GO = N_("This pile was given before the last Go. Add what it has taken since.")
+_GIVEN_BEFORE_GO = N_("Play went on after this pile was given. Add what it has taken since.")
+_GO_UNSAID = N_("{player} has {points} points, enough to stop. Did {player} call Go?")
 
 
 @dataclass(frozen=True)
@@ -82,10 +84,10 @@ class Review:
     def checks(self) -> list[PileCheck | CardCheck]:
         """Return what can change the payout. A bad photo comes first, since a retake settles its cards.
 
-        An odd month comes last, since an answer about a card may make it even.
+        What is inferred from the cards comes last, since an answer about a card may settle it.
         """
         checks: list[PileCheck | CardCheck] = [*self.warnings, *self.cards]
-        return sorted((check for check in checks if check.matters), key=lambda check: check.seat is None)
+        return sorted((check for check in checks if check.matters), key=_is_inferred)
 
     @property
     def unsure(self) -> bool:
@@ -95,6 +97,10 @@ class Review:
     def fingerprint(self) -> str:
         """A save sends this back, to prove that it is of the round that the person saw."""
         return fingerprint(self.round and self.round.to_json(), len(self.checks))
+
+
+def _is_inferred(check: PileCheck | CardCheck) -> bool:
+    return isinstance(check, PileCheck) and check.problem.code in ("go-unsaid", "odd-month")
 
 
 def review(draft: Draft, translate: Translate = N_) -> Review:
@@ -225,9 +231,30 @@ def _warnings(draft: Draft, result: Review, mattering: list[int]) -> Iterator[Pi
         for warning in result.holdings[seat].warnings:
             key = fingerprint(warning.code, warning.values.get("card"), pile.photos)[:16]
             yield PileCheck(key, warning, seat, None, matters)
+    yield from _unsaid_go(draft, result)
     held = [code for holding in result.holdings.values() for code in holding.codes]
     if all_pictured(draft) and (odd := odd_months(held)):
         yield _month_check(draft, result, odd)
+
+
+def _unsaid_go(draft: Draft, result: Review) -> Iterator[PileCheck]:
+    """A loser who reached the goal had to say Go. The switch for that is easily passed over on the screen."""
+    round, payout = result.round, result.payout
+    if round is None or payout is None or draft.calls_saw is None:
+        return
+    for seat in draft.losers:
+        name, counts = result.names[seat], draft.seats[seat].pile.counts
+        points = pile_points(result.holdings[seat].codes, counts, round.rules)
+        if points >= round.goal and not draft.seats[seat].go and _go_would_matter(round, name, payout):
+            problem = Problem("go-unsaid", _GO_UNSAID, {"player": name, "points": points})
+            yield PileCheck(f"go-unsaid-{seat}-{points}", problem, seat)
+
+
+def _go_would_matter(round: Round, name: str, payout: Payout) -> bool:
+    try:
+        return score_round(round.with_player(name, go=1)).totals != payout.totals
+    except Refusal:  # the rules would first have to ask something
+        return True
 
 
 def _month_check(draft: Draft, result: Review, odd: Sequence[OddMonth]) -> PileCheck:

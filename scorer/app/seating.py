@@ -105,10 +105,13 @@ def seat_question(
 
 def answer(draft: Draft, owners: Sequence[int], pile: int, won: bool, guessed: bool) -> None:
     """Apply one choice of a `SeatQuestion`."""
+    is_new = not table_photo.table_of(draft).owners
     table_photo.hand_out(draft, owners, pile if guessed and len(owners) == 3 else None)
     if won:
         draft.ending = "stop"
         draft.choose_winner(owners[pile])
+    elif is_new and draft.calls_saw:
+        draft.choose_winner(None)  # that winner was chosen for other cards
 
 
 def bearings_of_piles(draft: Draft) -> list[float] | None:

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from scorer.app.calls import calls_due
 from scorer.app.draft import Draft
 from scorer.app.review import Review
 from scorer.app.seating import table_waits
@@ -31,7 +32,7 @@ def step_missing(draft: Draft, review: Review) -> Step | None:
     if draft.uses_piles and draft.winner not in given:
         return "piles"
     # A camera cannot see a Go or a shake.
-    if draft.uses_piles and not draft.calls_asked:
+    if draft.uses_piles and calls_due(draft):
         return "calls"
     return None if review.payout else "questions"
 

@@ -24,7 +24,7 @@ _NO_CARDS = Problem(
 _LEFT_OUT = Problem(
     "left-out", N_("Only the outlined cards are counted. Add any others that are this pile's.")
 )
-_SAME_PILE = 0.6  # the share of its cards that a pile must have in common with a player's, to be theirs
+SAME_PILE = 0.6  # the share of its cards that a pile must have in common with a player's, to be theirs
 
 
 def lay(draft: Draft, photo: str, camera: str = "") -> None:
@@ -188,7 +188,7 @@ def _owners_by_cards(draft: Draft, piles: Sequence[Pile]) -> list[int] | None:
         seat
         for cards in (Counter(codes_in(draft, pile)) for pile in piles)
         for seat, theirs in held.items()
-        if (cards & theirs).total() >= _SAME_PILE * max(cards.total(), theirs.total())
+        if (cards & theirs).total() >= SAME_PILE * max(cards.total(), theirs.total())
     ]
     return owners if len(owners) == len(piles) and sorted(owners) == draft.playing else None
 

@@ -8,7 +8,7 @@ from scorer.cards import BRIDGE, CUP
 from scorer.rules.deck_checks import left_in_deck
 from scorer.rules.hands import Tally, hands_in
 from scorer.rules.house import HouseRules
-from scorer.rules.round import Answers, Bak, CountedAs, Player, Round
+from scorer.rules.round import Answers, Bak, CountedAs, Counts, Player, Round
 
 FlexibleCard = Literal["cup", "bridge"]
 
@@ -65,6 +65,11 @@ def most_points(player: Player, rules: HouseRules) -> int:
 def hand_points(cards: Collection[str], rules: HouseRules) -> int:
     """The most points that these cards make, with nothing known of the other piles."""
     return most_points(Player(name="owner", cards=tuple(cards)), rules)
+
+
+def pile_points(cards: Collection[str], counts: Counts | None, rules: HouseRules) -> int:
+    """The points of a pile that is given by its counts, or else by its cards."""
+    return sum(hands_in(counts.tally(), rules).values()) if counts else hand_points(cards, rules)
 
 
 def standing_of(tally: Tally) -> Standing:

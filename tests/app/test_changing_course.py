@@ -83,7 +83,7 @@ def test_piles_given_before_a_go_are_not_taken_as_final(client, blank):
     phone.tap("Go or Stop?", "Go!")
     blank.pick(0, EIGHT_WITH_PI)
     phone.tap("Next", "North", "1 Go")
-    assert "South: This pile was given before the last Go" in phone.text
+    assert "South: Play went on after this pile was given" in phone.text
     assert blank.due == ["18?"]
     blank.pick(1, [*WEAK, "8-pi", "9-pi", "10-pi"])
     assert blank.due == ["9"]

@@ -7,7 +7,7 @@ from PIL import Image
 
 from scorer import limits
 from scorer.problems import Problem
-from tests.app.rounds import FOUR_GWANG, GUIDES_WINNER, SEVEN_IN_YUL, jpeg
+from tests.app.rounds import FOUR_GWANG, GUIDES_WINNER, SEVEN_IN_YUL, PlainBrowser, jpeg
 
 BLURRED = Problem("blurred", "The photo is blurred. Hold the phone still and take it again.")
 MAYBE_GEESE = {"8-yul": 0.6, "8-pi": 0.39}
@@ -188,3 +188,14 @@ def test_a_picture_is_served_without_its_exif_and_never_written_to_disk(screen, 
     files = [path for path in app.config["DATA_DIR"].rglob("*") if path.is_file()]
     assert not any(path.read_bytes().startswith(b"\xff\xd8") for path in files)
     assert client.get(url.replace(screen.url, client.post("/round").location)).status_code == 404
+
+
+def test_a_hidden_card_is_added_from_its_warning_and_the_key_shows_what_is_vouched_for(client, screen):
+    screen.photograph(0, *SEVEN_IN_YUL, warnings=[Problem("glare", "Glare hides a card here.")])
+    phone = PlainBrowser(client, screen.url)
+    assert "These counts are right Gwang 0 Yul 6 Tti 0 Pi 0" in phone.text
+    phone.tap("Add a card")
+    phone.press(phone.page.select_one("[value$=' 5-yul']"))
+    assert "These counts are right Gwang 0 Yul 7 Tti 0 Pi 0" in phone.text
+    phone.tap("These counts are right")
+    assert phone.due == ["16"]  # 8 points, doubled for seven yul

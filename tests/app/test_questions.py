@@ -152,3 +152,9 @@ def test_without_scripts_a_new_preset_keeps_only_the_edited_rules(screen):
     page = screen.html("/setup")
     assert 'name="rule-pi_bak_max_two" value="7"' in page
     assert 'name="rule-goal_two" value="5"' in page
+
+
+def test_done_on_untouched_counts_is_not_an_empty_pile(screen):
+    screen.pick(0, GUIDES_WINNER)
+    screen.set("/1/counts", gwang=0, yul=0, tti=0, pi=0)
+    assert (screen.step, screen.due) == ("questions", None)

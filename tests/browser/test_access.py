@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.tour import tour
+from tests.browser.tours import round_tour, table_tour
 from tests.support.thumbs import Thumb
 
 # A checkbox or radio button is pressed through its label, and a card in a photo also through its pile.
@@ -48,20 +48,29 @@ SHIELD_IS_DOWN = "getComputedStyle(document.body, '::after').visibility === 'hid
 SIZE = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
 
 # These steps ask one thing, and fit the screen. The others are lists.
-ONE_SCREEN = {"cards", "piles", "winner", "endings", "points", "calls", "more", "counts", "question"}
-ONE_SCREEN |= {"unsure-card", "warning", "retake", "problems", "late"}
+ONE_SCREEN = {
+    round_tour: {"cards", "piles", "winner", "endings", "points", "calls", "more", "counts", "question"}
+    | {"unsure-card", "warning", "retake", "problems", "late"},
+    table_tour: {"too-few", "unsure-split", "seats", "odd-month", "joker", "known-seats", "too-many"}
+    | {"several", "covered", "calls-again", "go-unsaid"},
+}
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("tour", ONE_SCREEN)
 @pytest.mark.parametrize(("language", "scheme"), [("ko", "light"), ("en", "dark")])
-def test_every_step_is_accessible_on_a_small_phone(new_phone, live_server, reader, axe, language, scheme):
+def test_every_step_is_accessible_on_a_small_phone(
+    new_phone, live_server, reader, axe, tour, language, scheme
+):
     page = new_phone(language, color_scheme=scheme, reduced_motion="reduce")
     faults = {}
     for step in tour(Thumb(page, language), live_server, reader):
         page.wait_for_function(SHIELD_IS_DOWN)
         expect(page.locator("html")).to_have_attribute("lang", language)
         width, height = page.evaluate(SIZE)
-        faults[step, "size"] = [(width, height)] * (width > 360 or (height > 640 and step in ONE_SCREEN))
+        faults[step, "size"] = [(width, height)] * (
+            width > 360 or (height > 640 and step in ONE_SCREEN[tour])
+        )
         page.evaluate(OPEN_FOLDS)
         faults[step, "axe"] = axe(page)
         faults[step, "small"] = page.evaluate(SMALL_TARGETS)
@@ -72,7 +81,7 @@ def test_every_step_is_accessible_on_a_small_phone(new_phone, live_server, reade
         faults[step, "broken at 200 %"] = page.evaluate(BROKEN_WORDS)
         faults[step, "covered at 200 %"] = page.evaluate(COVERED)
         page.evaluate("document.documentElement.removeAttribute('style'), scrollTo(0, 0)")
-    assert {step for step, _ in faults} > ONE_SCREEN
+    assert {step for step, _ in faults} > ONE_SCREEN[tour]
     assert not [f"{step}, {kind}: {found}" for (step, kind), found in faults.items() if found]
 
 

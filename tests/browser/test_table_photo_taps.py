@@ -4,21 +4,15 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.app.rounds import jpeg
-from tests.support.thumbs import WON, ApiGame, Thumb, as_file
-from tests.table.tables import CAMERA, SAFE, THREE_GWANG, WEAK, WINNER, sample_table, table
+from tests.support.thumbs import WON, ApiGame, Thumb
+from tests.table.tables import SAFE, THREE_GWANG, WEAK, WINNER, sample_table, table
 
 NAMES = {"en": ("Ann", "Bo", "Grandmother"), "ko": ("할머니", "민수", "큰아버지")}
 
 
-def photograph(thumb, photo=None):
-    with thumb.page.expect_file_chooser() as chooser:
-        thumb.press(f"{CAMERA}[capture]")
-    chooser.value.set_files(as_file(photo or jpeg()))
-
-
 def save_a_table(thumb, key, winner, photo=None):
     """From a game's page. No amount may show before the calls were answered."""
-    photograph(thumb, photo)
+    thumb.photograph_table(photo or jpeg())
     thumb.reach("table")
     expect(thumb.page.locator("main [data-amount]")).to_have_count(0)
     thumb.press(key)
@@ -63,7 +57,7 @@ def test_cancel_on_the_games_page_counts_nothing(new_thumb, game, reader):
     reader.next = table(WINNER, WEAK)
     reader.going.clear()
     with thumb.page.expect_request("**/table/photos"):
-        photograph(thumb)
+        thumb.photograph_table(jpeg())
     with thumb.page.expect_response("**/cancel"):
         thumb.tap("Cancel", within="[data-message=upload]")
     reader.going.set()
@@ -74,7 +68,7 @@ def test_cancel_on_the_games_page_counts_nothing(new_thumb, game, reader):
 
 def test_a_double_tap_back_a_move_and_a_second_phone(thumb, other, reader):
     reader.next = table(WINNER, WEAK)
-    photograph(thumb)
+    thumb.photograph_table(jpeg())
     thumb.reach("table")
     thumb.page.locator("[name=owners]").first.dblclick(delay=60)
     thumb.reach("calls")  # the second tap has not pressed the Go that lies in its place

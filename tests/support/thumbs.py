@@ -107,6 +107,11 @@ class Thumb:
         """`photo` is a JPEG's bytes, a path, or a list of paths."""
         self.open_camera(seat, gallery).set_files(as_file(photo))
 
+    def photograph_table(self, photo):
+        with self.page.expect_file_chooser() as chooser:
+            self.press("[data-upload$='/table/photos'][capture]")
+        chooser.value.set_files(as_file(photo))
+
     def tick(self, cards):
         for place, code in enumerate(cards):
             boxes = self.page.get_by_role("checkbox", name=card_name(code, self.say))

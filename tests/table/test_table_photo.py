@@ -112,7 +112,7 @@ def test_a_doubtful_split_is_asked_about_before_anything_else(alone):
 def test_a_pile_that_is_not_in_the_photo_is_asked_about_and_never_taken_as_empty(alone):
     alone.shoot(table(THREE_GWANG))
     assert alone.asks == "1 pile was found for 2 players"
-    alone.tap("Go on without the missing pile")
+    alone.tap("Each colour is one player's pile")
     alone.choose("North")
     alone.tap("No Go")
     assert (alone.step, alone.due) == ("questions", [])

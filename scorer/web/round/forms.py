@@ -4,6 +4,7 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
+from scorer.app.calls import answer_calls
 from scorer.app.draft import Draft, Seat
 from scorer.app.pile_edits import UNKNOWN_ACTION
 from scorer.app.rounds import OpenDraft
@@ -111,7 +112,7 @@ def _read_calls(draft: Draft, form: Form) -> None:
     if "calls_of" in form and draft.ending == "stop" and "then" not in form and "step" not in form:
         if draft.typed and draft.points is None:
             raise Refusal(_NO_POINTS)
-        draft.calls_asked = True
+        answer_calls(draft)
 
 
 def _read_seat(seat: Seat, number: int, form: Form) -> None:

@@ -11,8 +11,8 @@ from scorer.app.rounds import OpenDraft
 from scorer.cards import CODES, COPIES, KINDS, kind_of, month_of, sort_cards
 from scorer.cards.names import KIND_TITLES
 from scorer.rules import count_pile
-from scorer.rules.hands import HANDS, hands_in
-from scorer.rules.piles import FLEXIBLE_CARDS, hand_points
+from scorer.rules.hands import HANDS
+from scorer.rules.piles import FLEXIBLE_CARDS, pile_points
 from scorer.web.language import gettext, page_language
 
 MOST_ALTERNATIVES = 5
@@ -59,14 +59,11 @@ def _pile_view(opened: OpenDraft, seat: int) -> PileView:
     pile, holding, payout = opened.draft.seats[seat].pile, opened.holdings[seat], opened.review.payout
     readings = payout.readings.get(opened.names[seat], {}) if payout else {}
     as_pi = [code for card, code in FLEXIBLE_CARDS.items() if readings.get(card) == "pi"]
+    points = pile_points(holding.codes, pile.counts, opened.rules)
     if pile.counts:
         tally = pile.counts.tally()
-        points = sum(hands_in(tally, opened.rules).values())
     else:
-        tally, points = (
-            count_pile(holding.codes, opened.rules).with_yul_as_pi(len(as_pi)),
-            hand_points(holding.codes, opened.rules),
-        )
+        tally = count_pile(holding.codes, opened.rules).with_yul_as_pi(len(as_pi))
     if payout and payout.winner == opened.names[seat] and opened.draft.uses_piles:
         points = payout.hand_points
     rows: dict[str, list[Held]] = {kind: [] for kind in KINDS}

@@ -6,8 +6,9 @@ from flask import Blueprint, abort, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from scorer.app import game_rounds, rounds
+from scorer.app.calls import calls_due, of_other_cards
 from scorer.app.rereading import read_photos_again
-from scorer.app.review import PileCheck, round_json
+from scorer.app.review import CardCheck, PileCheck, round_json
 from scorer.app.seating import table_waits
 from scorer.app.steps import undecided_photo
 from scorer.assets import asset_folder
@@ -159,7 +160,13 @@ def calls(draft_id: str) -> str | Response:
     opened = viewing(draft_id)
     if opened.draft.winner is None or not opened.draft.uses_piles:
         return _go_to(draft_id)
-    return render_round("calls", opened, pile=pile_views(opened)[opened.draft.winner])
+    pile, again = (
+        pile_views(opened)[opened.draft.winner],
+        opened.draft.calls_asked and calls_due(opened.draft),
+    )
+    if of_other_cards(opened.draft):
+        opened.draft.forget_calls()  # only on this page, whose form sends every call
+    return render_round("calls", opened, pile=pile, again=again)
 
 
 @blueprint.get("/<draft_id>/more")
@@ -188,16 +195,21 @@ def questions(draft_id: str, key: str | None = None) -> str | Response:
             return render_round("ask_retake", opened, seat=undecided[0], photo=undecided[1])
         # A deck's own art is read as cards that do not add up, and the cause is the better thing to show.
         if art := next((c for c in reviewed.warnings if c.problem.code in _STRANGE_ART and c.matters), None):
-            return render_round("ask_check", opened, check=wording.check_view(opened, art))
+            return _ask_check(opened, art)
         if reviewed.problems:
             return render_round("problems", opened, problems=wording.sentences(reviewed.problems))
         if reviewed.checks and isinstance(check := reviewed.checks[0], PileCheck) and check.findings:
             return render_round("ask_month", opened, check=check, text=wording.sentences([check.problem])[0])
         if reviewed.checks:
-            return render_round("ask_check", opened, check=wording.check_view(opened, reviewed.checks[0]))
+            return _ask_check(opened, reviewed.checks[0])
     if asked and asked[0].choices:
         return render_round("ask", opened, question=wording.question_view(opened, asked[0]))
     return _go_to(draft_id)
+
+
+def _ask_check(opened: rounds.OpenDraft, check: CardCheck | PileCheck) -> str:
+    pile = None if check.seat is None else pile_views(opened)[check.seat]
+    return render_round("ask_check", opened, check=wording.check_view(opened, check), pile=pile)
 
 
 @blueprint.get("/<draft_id>/result")
