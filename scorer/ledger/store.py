@@ -33,7 +33,10 @@ _LEAST_WEIGHT = 50  # a short game is remembered as this many entries
 # Imports stop first and running games last, so that whoever fills the file cannot stop another's evening.
 _ROOM_FOR_IMPORTS, _ROOM_FOR_NEW_GAMES, _ROOM_FOR_ENTRIES = 0.5, 0.75, 1.0
 
-_UNKNOWN_GAME = N_("There is no game at this link. Check the link, or ask the host to run: scorer games")
+_UNKNOWN_GAME = N_(
+    "There is no game at this link. Check the link, or look under Your games. "
+    "If a computer keeps the games, this lists them there: scorer games"
+)
 _DELETED = N_("This game was deleted. Open its page to bring it back.")
 _BAD_KEY = N_("An Idempotency-Key has at most {most} characters.")
 _ALREADY_SAVED = N_("This was already saved with other details, so nothing was changed. Correct that entry.")
