@@ -199,3 +199,9 @@ def test_a_hidden_card_is_added_from_its_warning_and_the_key_shows_what_is_vouch
     assert "These counts are right Gwang 0 Yul 7 Tti 0 Pi 0" in phone.text
     phone.tap("These counts are right")
     assert phone.due == ["16"]  # 8 points, doubled for seven yul
+
+
+def test_the_points_of_a_spoiled_photo_are_marked_before_there_is_a_winner(blank):
+    blank.photograph(0, *SEVEN_IN_YUL, warnings=[BLURRED])
+    blank.photograph(1, *FOUR_GWANG)
+    assert "North 7 points? South 4 points Nagari" in blank.text("/winner")

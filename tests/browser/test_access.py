@@ -44,7 +44,8 @@ COVERED = """() => [...(document.querySelector("dialog[open]") ?? document.query
   .map((control) => control.outerHTML)"""
 
 OPEN_FOLDS = "() => document.querySelectorAll('details').forEach((fold) => { fold.open = true; })"
-SHIELD_IS_DOWN = "getComputedStyle(document.body, '::after').visibility === 'hidden'"
+# The pages forbid `eval`, which Playwright needs to poll a bare expression.
+SHIELD_IS_DOWN = "() => getComputedStyle(document.body, '::after').visibility === 'hidden'"
 SIZE = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
 
 # These steps ask one thing, and fit the screen. The others are lists.

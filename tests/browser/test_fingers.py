@@ -104,7 +104,7 @@ def test_a_sheet_closes_without_leaving_the_round_or_a_step_in_the_history(pile,
         "answer": lambda: pile.press("#sheet .option.current"),
     }[way]()
     expect(sheet).to_be_hidden()
-    page.wait_for_function("!history.state")
+    page.wait_for_function("() => !history.state")
     assert (page.url, pile_of(pile)) == (f"{pile.round}/0", sorted(SEVEN_IN_YUL))
     page.go_back()
     pile.reach("piles")

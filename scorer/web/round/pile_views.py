@@ -34,7 +34,8 @@ class PileView:
     sets: list[str]
     points: int | None
     reached: bool
-    unsure: int
+    unsure: int  # cards
+    warned: bool
 
 
 class Slot(NamedTuple):
@@ -78,6 +79,7 @@ def _pile_view(opened: OpenDraft, seat: int) -> PileView:
         points=points if pile.given else None,
         reached=points >= opened.rules.goal(len(opened.draft.playing)),
         unsure=sum(held.unsure for held in holding.cards),
+        warned=any(check.seat == seat for check in opened.review.warnings),
     )
 
 
