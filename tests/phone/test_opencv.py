@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from scorer.hosts.phone.clipping import intersection
 from tests.phone import opencv_cases
 from tests.support.needs import CHECKOUT
 
@@ -71,6 +72,23 @@ def test_the_phone_has_every_function_and_parameter_that_vision_uses():
 
 def test_every_function_of_the_phone_has_a_case():
     assert set(opencv_cases.results()) == set(offered()) - {"DMatch", "KeyPoint"}
+
+
+def test_boxes_share_the_area_that_opencv_finds():
+    cv2, rng = opencv_cases.cv2, np.random.default_rng(0)
+
+    def any_box():
+        box = cv2.boxPoints(
+            (rng.uniform(0, 150, 2).tolist(), rng.uniform(5, 150, 2).tolist(), rng.uniform(0, 360))
+        )
+        return box[:: rng.choice([1, -1])].copy()
+
+    pairs = [(any_box(), any_box()) for _ in range(500)]
+    ours = [intersection(first.tolist(), second.tolist())[0] for first, second in pairs]
+    np.testing.assert_allclose(ours, [cv2.intersectConvexConvex(*pair)[0] for pair in pairs], atol=0.1)
+    assert 50 < ours.count(0) < 450
+    square, line = [(0, 0), (4, 0), (4, 4), (0, 4)], [(0, 0), (4, 4), (4, 4), (0, 0)]
+    assert [intersection(square, other)[0] for other in (square, line)] == [16, 0]
 
 
 @pytest.mark.slow

@@ -7,11 +7,14 @@ each with the real one. Constants come straight from OpenCV.js.
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any, NamedTuple
 
 import browser_opencv as cv
 import numpy as np
 from pyodide.ffi import to_js
+
+from scorer.hosts.phone.clipping import intersection
 
 Array = np.ndarray
 Size = Sequence[int]
@@ -22,8 +25,10 @@ _DEPTHS = [np.dtype(name) for name in ("uint8", "int8", "uint16", "int16", "int3
 _LINEAR, _CONSTANT, _REFLECT = cv.INTER_LINEAR, cv.BORDER_CONSTANT, cv.BORDER_DEFAULT
 _CENTRE = {"x": -1, "y": -1}
 _RANSAC_TRIALS = 200
+_new_mat, _PER_CHANNEL = cv.Mat.new, cv.CV_8UC2  # each look-up crosses to JavaScript
 
 
+@cache
 def __getattr__(name: str) -> int:
     if not name[0].isupper():
         raise AttributeError(f"The phone's cv2 has no {name}. Add it to {__name__}.")
@@ -176,7 +181,8 @@ def minAreaRect(points: Array) -> tuple[tuple[float, float], tuple[float, float]
 
 
 def intersectConvexConvex(p1: Array, p2: Array) -> tuple[float, Array | None]:
-    return _call("intersectConvexConvex", _points(p1), _points(p2), _OUT, True)
+    area, corners = intersection(p1.reshape(-1, 2).tolist(), p2.reshape(-1, 2).tolist())
+    return area, _points(np.array(corners, np.float32)) if corners else None
 
 
 def findHomography(
@@ -303,7 +309,7 @@ def _call(name: str, *arguments: Any, on: Any = cv) -> Any:
 
 def _passed(argument: Any, stack: ExitStack) -> Any:
     if argument is _OUT:
-        return stack.enter_context(_freed(cv.Mat.new()))
+        return stack.enter_context(_freed(_new_mat()))
     if isinstance(argument, _Filled):
         return _passed(argument.array, stack)
     if isinstance(argument, _Polygons):
@@ -327,7 +333,7 @@ def _freed(native: Any) -> Iterator[Any]:
 
 def _mat(array: Array) -> Any:
     rows, columns, channels = (*array.shape, 1, 1)[:3]
-    mat = cv.Mat.new(rows, columns, _DEPTHS.index(array.dtype) + (channels - 1) * cv.CV_8UC2)
+    mat = _new_mat(rows, columns, _DEPTHS.index(array.dtype) + (channels - 1) * _PER_CHANNEL)
     if array.size:
         mat.data.assign(np.ascontiguousarray(array).reshape(-1).view(np.uint8))
     return mat

@@ -10,6 +10,7 @@ import { APP, SITE } from "./site.js";
 import { readPlace, writePlace } from "./storage.js";
 
 const STAY = { status: 204, headers: [] }; // a browser keeps its page when a link gets this answer
+const FRESH_MS = 1000;
 const STORAGE_ERRORS = ["SecurityError", "InvalidStateError", "NotAllowedError", "UnknownError"];
 
 const frame = document.querySelector("iframe");
@@ -19,6 +20,8 @@ let started; // a promise that Python answers
 let running = false;
 let earlyTap; // the last link or form that was used before Python ran
 let earlyAnswer; // the answer to that form, for the frame to fetch
+let fetched; // the last page that a script asked for
+let asked = 0;
 let navigations = 0;
 let returnable = false; // whether the frame's page can be opened again by its address
 
@@ -106,7 +109,7 @@ async function startPageDrawnAhead() {
 }
 
 async function serve(request) {
-  if (!request.navigates) return ask(request);
+  if (!request.navigates) return askForScript(request);
   navigations += 1;
   if (!running) {
     returnable = true;
@@ -115,7 +118,7 @@ async function serve(request) {
     show({ covered: true });
     return STAY;
   }
-  const answer = earlyAnswer ?? (await ask(request));
+  const answer = earlyAnswer ?? justFetched(request) ?? (await ask(request));
   returnable = !earlyAnswer && request.method === "GET" && answer.status === 200;
   earlyAnswer = null;
   if (header(answer, "Content-Disposition")?.startsWith("attachment")) {
@@ -125,7 +128,22 @@ async function serve(request) {
   return answer;
 }
 
+async function askForScript(request) {
+  const number = asked + 1;
+  const answer = await ask(request);
+  const isPage = request.method === "GET" && answer.status === 200 && header(answer, "Content-Type")?.includes("html");
+  if (isPage) fetched = { url: request.url, answer, number, at: performance.now() };
+  return answer;
+}
+
+/** A script follows a form to its next page, and then opens that. With no request between, it is still the same. */
+function justFetched({ method, url }) {
+  const same = method === "GET" && fetched?.url === url && fetched.number === asked;
+  return same && performance.now() - fetched.at < FRESH_MS ? fetched.answer : undefined;
+}
+
 async function ask(request) {
+  asked += 1;
   await started;
   const languages = ["Accept-Language", navigator.languages.join(",")];
   const headers = [...request.headers.filter(([name]) => name !== "accept-language"), languages];
