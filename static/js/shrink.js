@@ -3,10 +3,12 @@
 const LONGEST_SIDE = 2400;
 const QUALITY = 0.9;
 
+/** Only the phone build frames a page. Nothing is uploaded there, so no upload reports its progress either. */
+export const photosStayHere = Boolean(window.frameElement);
+
 /** A smaller JPEG, or the file itself where it is small already or the browser cannot decode it. */
 export async function shrink(file) {
-  // Only the phone build frames a page. It uploads nothing, and a second decoding would cost it 100 MB.
-  if (window.frameElement) return file;
+  if (photosStayHere) return file; // A second decoding would only cost time and memory.
   const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
   try {
     await image.decode();

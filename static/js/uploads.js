@@ -4,7 +4,7 @@
 import { addMessage, showState, words } from "./messages.js";
 import { post } from "./outbox.js";
 import { newKey } from "./requests.js";
-import { shrink } from "./shrink.js";
+import { photosStayHere, shrink } from "./shrink.js";
 import { contentsOf, forget, remember, unsentPhotos } from "./unsent-photos.js";
 import { cameLate, tellLate } from "./waiting.js";
 
@@ -62,7 +62,7 @@ class Upload {
 
   queue() {
     clearTimeout(this.timer);
-    showState(this.view, "sending");
+    showState(this.view, photosStayHere ? "reading" : "sending");
     turn = turn.then(() => this.attempt()).catch(reportError);
   }
 

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.phone.phones import FramedThumb
+from tests.support.needs import CHECKOUT
 from tools.phone import runtime
 from tools.phone.__main__ import parts_cache
 from tools.phone.site import build_site
@@ -14,6 +15,7 @@ from tools.phone.site import build_site
 pytestmark = pytest.mark.slow
 
 ROUND = {"winner": "North", "players": [{"name": "North", "points": 7}, {"name": "South"}]}
+PHOTO = CHECKOUT / "static" / "sample" / "north.jpg"
 NEW_WORDS = "Drawn by the next build"
 
 
@@ -103,6 +105,30 @@ def test_a_photo_goes_to_python_as_it_is_and_static_files_are_kept_for_good(offl
       return [await shrink(photo) === photo, (await fetch(src)).headers.get("Cache-Control")];
     }"""
     assert offline_phone.app.evaluate(script) == [True, "max-age=31536000, immutable"]
+
+
+def test_a_photo_is_said_to_be_read_and_not_to_be_sent(start_phone, host):
+    host.withheld = host.packed("vision")  # so that the photo waits
+    phone = start_phone().open()
+    shell_says(phone, "The download has stopped")
+    thumb = FramedThumb(phone.app).begin(f"{host.url}app/g/{game_with_a_round(phone)}")
+    thumb.photograph(0, PHOTO)
+    expect(phone.app.locator("#messages").get_by_text("Reading the cards…")).to_be_visible()
+    phone.app.goto(f"{host.url}app/decks/teach")
+    phone.app.set_input_files("#photos input[multiple]", PHOTO)
+    expect(phone.app.locator("#photos").get_by_text("Reading the cards…")).to_be_visible()
+
+
+def test_a_page_that_a_script_fetched_is_not_shown_once_something_has_changed(offline_phone):
+    game = game_with_a_round(offline_phone)
+    script = """async ([game, body]) => {
+      const headers = {"Content-Type": "application/json"};
+      await fetch(`app/g/${game}`);
+      await fetch(`app/api/games/${game}/rounds`, {method: "POST", body, headers});
+      frames.app.location.assign(new URL(`app/g/${game}`, location));
+    }"""
+    offline_phone.page.evaluate(script, [game, json.dumps(ROUND)])
+    expect(offline_phone.app.locator("#standings")).to_contain_text("+14")
 
 
 def test_a_second_tab_takes_over_and_no_write_is_lost(start_phone, host):

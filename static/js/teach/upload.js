@@ -1,6 +1,6 @@
 // Sends the photos of a laid-out deck as soon as they are chosen, and shows how far that has come.
 
-import { shrink } from "../shrink.js";
+import { photosStayHere, shrink } from "../shrink.js";
 
 const form = document.querySelector("#photos");
 const reason = form.querySelector("[data-reason]");
@@ -20,7 +20,7 @@ function fail(problems) {
 async function send() {
   const bar = form.querySelector("progress[value]");
   bar.value = 0;
-  show("sending");
+  show(photosStayHere ? "reading" : "sending");
   const body = new FormData();
   for (const file of chosen) body.append("photo", await shrink(file), file.name);
 
