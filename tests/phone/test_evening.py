@@ -37,6 +37,9 @@ def test_four_rounds_offline_outlast_a_killed_browser(start_phone, host, tmp_pat
     thumb.photograph(1, SOUTH)
     thumb.win(0, go=1)
     thumb.reach("result")
+    with phone.page.expect_download() as download:
+        thumb.tap("Share as a picture")
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
     thumb.save()
 
     thumb.next_round()
