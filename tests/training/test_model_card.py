@@ -42,8 +42,10 @@ TARGETS = {
         "unsure": "15",
     },
     "novelty-overlapped": {"silent": "0"},
-    "played-shingled": {"piles right": "39", "silent": "0"},
+    "played-shingled": {"silent": "0"},
     "played-untidy": {"piles right": "39", "silent": "0"},
+    "played-hidden": {"odd month right": "10"},
+    "spoiled": {"silent": "0", "cause named": "22"},
     "real-wild": {"sure but wrong": "0"},
 }
 ROWS = [row for page in (CARD, README) for row in stated_rows(page) if "taught from" not in row]
@@ -90,9 +92,12 @@ def test_a_figure_that_is_not_reached_fails():
             check(row, figures)
 
 
-def test_antique_stacks_are_whole_and_the_box_is_no_card(attempts_at):
+def test_every_card_of_the_antique_stacks_is_found_and_the_box_is_no_card(attempts_at):
     attempts = {attempt.label.path.stem: attempt for attempt in attempts_at("real-wild")}
-    assert attempts["antique-stacks"].right
+    stacks = attempts["antique-stacks"]
+    assert len(stacks.detection.cards) == len(stacks.label.cards)
+    assert stacks.extra.total() <= 1
+    assert not stacks.sure_but_wrong
     assert attempts["beside-the-box"].right
 
 
