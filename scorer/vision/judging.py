@@ -87,6 +87,8 @@ def _choose(boxes: Boxes, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray, 
         elif score > _LIKELY_BOX:
             least = 0.3 if plain[index] else 0.6
             is_card = card_chance[index] > least if in_pile[index] else name_chance[index] > 0.45
+            # A faint, nameless box that lies half on a card is the rim of that card.
+            is_card &= plain[index] or covered < 0.4 or name_chance[index] > 0.45
         else:
             is_card = score > _POSSIBLE_BOX and name_chance[index] > _PLAIN_NAME and covered < 0.4
         if is_card:
