@@ -36,7 +36,7 @@ BROKEN_WORDS = """() => {
 COVERED = """() => [...(document.querySelector("dialog[open]") ?? document.querySelector("main"))
   .querySelectorAll("a, button, label")]
   .filter((control) => control.checkVisibility() && !control.closest("[aria-hidden]"))
-  .filter((control) => ["center", "start"].every((block) => {
+  .filter((control) => ["center", "start", "end"].every((block) => {
     control.scrollIntoView({ block });
     const box = control.getClientRects()[0];
     return !control.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));

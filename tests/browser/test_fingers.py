@@ -14,6 +14,7 @@ NOTE_PRESSES = """window.pressed = [];
 addEventListener("click", ({ target }) => {
   if (target.closest("a, button, label, dialog")) pressed.push(target.outerHTML);
 }, true)"""
+PLACE_ON_THE_PAGE = "(box) => [box.offsetLeft, box.offsetTop, box.offsetWidth, box.offsetHeight]"
 
 
 def middle_of(locator):
@@ -112,10 +113,10 @@ def test_a_sheet_closes_without_leaving_the_round_or_a_step_in_the_history(pile,
 
 def test_the_photo_zooms_in_its_frame_and_its_cards_can_still_be_tapped(pile):
     page, photo = pile.page, pile.page.locator("[data-zoom] .photo")
-    small, frame = photo.bounding_box(), page.locator("[data-zoom]").bounding_box()
+    small, frame = photo.bounding_box(), page.locator("[data-zoom]").evaluate(PLACE_ON_THE_PAGE)
     pile.tap("Zoom")
     assert photo.bounding_box()["width"] == pytest.approx(2.5 * small["width"], abs=1)
-    assert page.locator("[data-zoom]").bounding_box() == frame
+    assert page.locator("[data-zoom]").evaluate(PLACE_ON_THE_PAGE) == frame
     page.locator(".mark").nth(2).click()
     pile.press("#sheet .option.current")
     expect(page.locator("body")).not_to_contain_class("stale")

@@ -26,6 +26,7 @@ def test_two_real_photos_give_the_itemised_payout(thumb, shared):
     thumb.reach("piles")
     thumb.photograph(1, photos / "img_4427.jpg", gallery=True)
     thumb.win(0)
+    thumb.press("[name=accept]")  # the photos are not of one round, so their months are odd
     thumb.reach("result")
     thumb.expect_due("4 chips?")  # 2 points are below the goal
     thumb.tap("Back")

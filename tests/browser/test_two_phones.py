@@ -137,7 +137,7 @@ def test_a_save_that_lost_the_race_is_offered_on_every_page_until_it_is_answered
     thumb.tap("See it as a correction")
     thumb.reach("late")
     expect(thumb.message("late")).to_be_hidden()
-    expect(thumb.page.locator("#as-changed")).to_contain_text("9")
+    expect(thumb.page.locator("#compared [data-amount]")).to_have_text(["7 chips", "9 chips"])
     thumb.tap("Leave it as it was saved")
     thumb.expect_game()
     assert game.totals == [7, -7]

@@ -48,7 +48,7 @@ def test_typed_rounds_and_nagari_in_korean(webkit, live_server):
     webkit.tap(say("1 Go"))
     webkit.tap(say("Shake"))
     webkit.click("#loser-2 [value=pi-bak]")
-    webkit.find("#save", "9,600원")
+    webkit.find("#save", "3,200원 + 6,400원")
     save(webkit)
     assert game.totals == [9600, -3200, -6400]
 
@@ -125,7 +125,7 @@ def test_the_picker_return_and_a_save_that_is_sent_from_the_start_page(webkit, g
     webkit.find("[data-tally=pi]", "2")
     webkit.tap("Done")
     webkit.click("#seat-0 a[href$='/counts']")
-    webkit.find("#pi").send_keys(Keys.ENTER)  # the first button that shows would lower the gwang
+    webkit.find("#pi").send_keys("5", Keys.ENTER)  # the first button that shows would lower the gwang
     webkit.find("button.answer")
 
     webkit.goto(f"{round_url}/cards")

@@ -230,7 +230,7 @@ def test_a_game_of_chips_on_two_phones_ends_after_its_rounds(new_phone):
     expect(ann.cell("Bo", "chips")).to_have_text("58")
 
     bo.type_win("Ann", 4)  # this round waits on Bo's phone
-    expect(bo.page.locator("#save")).to_contain_text("800")
+    expect(bo.page.locator("#save")).to_contain_text("각 400원")
     bo.page.context.set_offline(True)
     bo.press("#save")
     expect(bo.message("waiting")).to_be_visible()

@@ -49,8 +49,7 @@ def test_four_rounds_offline_outlast_a_killed_browser(start_phone, host, tmp_pat
     thumb.next_round()
     thumb.open("piles")
     thumb.tap("Live", "#seat-0")
-    thumb.reach("live")
-    thumb.page.wait_for_url(lambda url: not url.endswith("/live"))
+    thumb.page.locator("#seat-0 .points").wait_for()  # the camera has locked, and handed the pile in
     thumb.open("0")
     thumb.page.wait_for_function("""async () => {
       const picture = document.querySelector("main image[href*='/round/'], main img[src*='/round/']");

@@ -10,7 +10,10 @@ from scorer.rules import parse_rules
 from scorer.web.rules_form import read_rules_form, rules_form
 from tests.rules.rounds import deal
 
-FORM = '{% from "parts/house_rules.html" import house_rules %}{{ house_rules(form) }}'
+FORM = (
+    '{% from "parts/house_rules.html" import preset_field, rule_fields %}'
+    "{{ preset_field(form) }}{{ rule_fields(form) }}"
+)
 
 
 def sent_by(html):
