@@ -51,8 +51,17 @@ export async function addVision(python) {
   return pictures;
 }
 
-/** Frees a large buffer now. The collector would let many of them pile up first. */
-export const release = (buffer) => buffer.transfer?.(0);
+/**
+ * Frees a large buffer now, by sending it to nobody. The collector would let many of them pile up first, and in
+ * Chromium `buffer.transfer(0)` frees none that the browser made.
+ */
+export function release(buffer) {
+  if (!buffer.byteLength) return;
+  const { port1, port2 } = new MessageChannel();
+  port2.close();
+  port1.postMessage(buffer, [buffer]);
+  port1.close();
+}
 
 /** Calls `use` with the bytes and the shape of a Python buffer, which are lent without a copy. */
 export function withBuffer(proxy, use) {
