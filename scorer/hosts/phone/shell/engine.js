@@ -1,7 +1,5 @@
 // The shell's handle on the worker that runs Python.
 
-import { release } from "./python.js";
-
 export class Engine {
   #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   #crashed = new Promise((_, reject) => {
@@ -25,14 +23,10 @@ export class Engine {
 
   /** `whileWaiting` is given the promise of vision, if the request must wait for it. Others go on meanwhile. */
   async answer(request, whileWaiting) {
-    try {
-      const answer = await this.#call("answer", request);
-      if (answer) return answer;
-      await whileWaiting(this.loadVision());
-      return await this.#call("answer", request);
-    } finally {
-      release(request.body);
-    }
+    const answer = await this.#call("answer", request);
+    if (answer) return answer;
+    await whileWaiting(this.loadVision());
+    return this.#call("answer", request);
   }
 
   stop() {
