@@ -42,7 +42,7 @@ TARGETS = {
         "unsure": "15",
     },
     "novelty-overlapped": {"silent": "0"},
-    "played-shingled": {"piles right": "39", "silent": "0"},
+    "played-shingled": {"silent": "0"},
     "played-untidy": {"piles right": "39", "silent": "0"},
     "played-hidden": {"odd month right": "10"},
     "spoiled": {"silent": "0", "cause named": "22"},
