@@ -33,7 +33,8 @@ def test_a_deck_is_taught_in_two_photos_after_a_refused_one_and_then_read(
     rows, gallery = in_rows(art), "#photos input[multiple]"
     page.goto("/")
     page.get_by_role("link", name=_("Your decks")).click()
-    page.get_by_role("link", name=_("Teach a deck")).click()
+    with page.expect_event("load"):
+        page.get_by_role("link", name=_("Teach a deck")).click()
     page.set_input_files(gallery, file_of([rows[0], [*rows[1][:2], None, *rows[1][3:]]]))
     missing = _("Row {row}, card {place} is missing, face down, or too like the cloth to be seen.")
     expect(page.get_by_role("alert").first).to_contain_text(missing.format(row=2, place=3))
